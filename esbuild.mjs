@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { internalNames, shortConstants } from './scripts/internal-names.mjs';
-import { esbuildWgsl, wgslWithConstants } from './scripts/wgsl-loader.mjs';
+import { buildCore } from './scripts/build-core.mjs';
+import { esbuildWgsl } from './scripts/wgsl-loader.mjs';
 
 const common = { bundle: true, format: 'esm', target: 'es2022', plugins: [esbuildWgsl], logLevel: 'warning' };
 
@@ -25,22 +25,7 @@ function licencesOf({ inputs }) {
 rmSync('dist', { recursive: true, force: true });
 await build({ ...common, entryPoints: ['src/wgsl.ts'], outdir: 'dist', platform: 'neutral' });
 
-// The core has a budget of 30 kB after gzip, and these are the savings that an application's minifier cannot make.
-const constants = shortConstants();
-await build({
-  ...common,
-  entryPoints: ['src/index.ts'],
-  outdir: 'dist',
-  platform: 'neutral',
-  plugins: [wgslWithConstants(constants)],
-  mangleProps: new RegExp(`^(?:${[...internalNames(), ...Object.keys(constants)].join('|')})$`),
-  mangleCache: constants,
-  mangleQuoted: true,
-  minifySyntax: true,
-  tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
-  // Puts the shaders first, where gzip gives them a code table of their own.
-  inject: ['src/gpu/shaders.ts'],
-});
+await buildCore(common, 'dist/index.js');
 
 /** A folder of dist/ for code that uses the other entry points. */
 async function buildFolder(name, options) {

@@ -1,8 +1,12 @@
 // The property names that only the library's own code sees. An application's minifier cannot know them, so the build
-// shortens them, which saves about 2 kB after gzip.
+// shortens them, which saves about 2.5 kB after gzip.
 import { readdirSync, readFileSync } from 'node:fs';
+import { parseAst } from 'vite';
+import { commonestFirst, LETTERS, PAIRS, shareNames } from './short-names.mjs';
 
 const MEMBER = /(?<=^ {2}(?:private |readonly |async |\*)*)\w+(?=\??[(:<]| = )/gm;
+const OPTIONAL_MEMBER = /(?<=^ {2}(?:readonly )?)\w+(?=\?[(:])/gm;
+const QUOTED = /(?<=')\w+(?=')/g;
 const DECLARATION = /^(?:export )?(?:class|interface) [\s\S]*?^\}/gm;
 const PUBLIC_FILE = /^(?!regression).*(?:types|limits)\.ts$/;
 
@@ -36,14 +40,13 @@ function platformNames() {
   ];
 }
 
-export function internalNames() {
-  const source = readAll('src', /^(?!cli|regression|tfjs).*\.ts$/);
+function internalNames(source) {
   const reserved = new Set([
     ...platformNames(),
     ...read('src/batch/invalid-row.ts').match(MEMBER),
     ...readAll('src', PUBLIC_FILE).match(/\w+(?=\??[(:<])/g),
     // These may be looked up by a computed key.
-    ...source.match(/(?<=')\w+(?=')/g),
+    ...source.match(QUOTED),
     ...readAll('shaders', /\.wgsl$/)
       .match(/^struct View \{[^}]*\}/gm)
       .join()
@@ -51,6 +54,49 @@ export function internalNames() {
   ]);
   const declared = source.match(DECLARATION).join('\n').match(MEMBER);
   return [...new Set(declared)].filter((name) => !reserved.has(name));
+}
+
+function nodesIn(node) {
+  if (typeof node !== 'object' || node === null) return [];
+  return [node, ...Object.values(node).flatMap(nodesIn)];
+}
+
+const ofType = (nodes, ...types) => nodes.filter(({ type }) => types.includes(type));
+const nameOf = ({ key, property }) => (key ?? property)?.name ?? [];
+
+function membersOf(classNode) {
+  const used = ofType(nodesIn(classNode), 'MemberExpression').filter(({ object }) => object.type === 'ThisExpression');
+  return [...classNode.body.body, ...used].flatMap(nameOf);
+}
+
+/**
+ * A short name for each internal property of the bundled code. Those that only classes have share names from one class
+ * to the next, so an instance must never be spread into an object.
+ */
+export function shortProperties(code) {
+  const source = readAll('src', /^(?!cli|regression|tfjs).*\.ts$/);
+  const nodes = nodesIn(parseAst(code));
+  const uses = ofType(nodes, 'MemberExpression', 'Property', 'MethodDefinition').flatMap(nameOf);
+  const internal = internalNames(source).filter((name) => uses.includes(name));
+
+  const classes = ofType(nodes, 'ClassExpression', 'ClassDeclaration');
+  const parents = classes.map(({ superClass }) => superClass?.name);
+  const related = ofType(nodes, 'VariableDeclarator')
+    .filter(({ id, init }) => classes.includes(init) && (init.superClass || parents.includes(id.name)))
+    .flatMap(({ init }) => membersOf(init));
+  const members = classes.map(membersOf);
+  const keys = ofType(nodes, 'ObjectExpression').flatMap(({ properties }) => properties.flatMap(nameOf));
+  const plain = commonestFirst(uses).filter(
+    (name) => internal.includes(name) && (keys.includes(name) || !members.flat().includes(name)),
+  );
+  // An optional member may be looked for on an instance that lacks it.
+  const optional = source.match(DECLARATION).join('\n').match(OPTIONAL_MEMBER);
+  const groups = [plain, related, ...members.map((own) => [...own, ...optional])];
+
+  const kept = [...uses, ...source.match(QUOTED)].filter((name) => !internal.includes(name));
+  const shortNames = [...LETTERS, ...LETTERS.join('').toUpperCase(), ...PAIRS].filter((name) => !kept.includes(name));
+  const ordered = [...plain, ...members.flat().filter((name) => internal.includes(name))];
+  return Object.fromEntries(shareNames(ordered, groups, shortNames));
 }
 
 /** A short name for each constant that the host spells out for the shaders. */

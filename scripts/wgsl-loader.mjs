@@ -3,47 +3,37 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
-import { withoutComments, withoutSpaces, withShortNames } from './wgsl-minify.mjs';
+import { withoutComments, withoutSpaces, withShortNames, withShortPhrases } from './wgsl-minify.mjs';
 
 const LIBRARY = fileURLToPath(new URL('../shaders/lib', import.meta.url));
 const WORD_BYTES = 4;
 const IMPORT = /^#import ([\w-]+)$/gm;
-const UNROLLED_LOOP = /^( *)@unroll(?:\((\w+)\))? for \(var (\w+) = 0u; \w+ < (\w+); \w+\+\+\) \{$/;
+const UNROLLED_LOOP = /^( *)@unroll(?:\((\w+)\))? for \(var (\w+) = 0u; \w+ < (\w+); \w+\+\+\) \{(\n[\s\S]*?)^\1\}$/m;
 
 const pathOf = (name) => join(LIBRARY, `${name}.wgsl`);
+const variableFor = (name) => `lib_${name.replaceAll('-', '_')}`;
 const read = (path) => withoutComments(readFileSync(path, 'utf8'));
 
-/** Takes lines up to one of `ends`, and returns the Source for them as JavaScript. */
-function parse(lines, style, ends = []) {
-  const pieces = [];
-  let text = '';
-  const add = (...more) => {
-    pieces.push(...(text.trim() ? [JSON.stringify(style.tidy(text))] : []), ...more);
-    text = '';
-  };
-  while (lines.length > 0 && !ends.includes(lines[0])) {
-    const line = lines.shift();
-    const [directive, name] = line.split(' ');
-    const [, indent, flag, index, bound] = line.match(UNROLLED_LOOP) ?? [];
-    if (directive === '#import') {
-      add(style.refer(name));
-    } else if (directive === '#if') {
-      const yes = parse(lines, style, ['#else', '#endif']);
-      const no = lines[0] === '#else' && lines.shift() ? `, no: ${parse(lines, style, ['#endif'])}` : '';
-      add(`{ flag: '${name}', yes: ${yes}${no} }`);
-      lines.shift();
-    } else if (index) {
-      const body = parse(lines, style, [`${indent}}`]);
-      add(
-        `{ ${flag ? `flag: '${flag}', ` : ''}index: '${index}', bound: ${Number(bound) || `'${bound}'`}, body: ${body} }`,
-      );
-      lines.shift();
-    } else {
-      text += `${line}\n`;
-    }
-  }
-  add();
-  return `[${pieces.join(', ')}]`;
+/** The text with its directives, other than imports, as the marks that src/gpu/shader.ts describes. */
+function withMarks(text) {
+  const marked = text.replace(
+    UNROLLED_LOOP,
+    (_, _indent, flag = '', index, bound, body) => `$${index},${bound},${flag};${body}\``,
+  );
+  if (marked !== text) return withMarks(marked);
+  if (text.includes('@unroll')) throw new Error('@unroll needs a loop of the form: for (var i = 0u; i < N; i++) {');
+  return text
+    .replace(/#if (\w+)\n/g, '?$1;')
+    .replace(/#else\n/g, "'")
+    .replace(/#endif\n/g, '#');
+}
+
+/** The Source for a file's text, as JavaScript. */
+function sourceOf(text, tidy) {
+  const pieces = withMarks(text)
+    .split(/#import ([\w-]+)\n/)
+    .map((piece, i) => (i % 2 === 1 ? variableFor(piece) : piece.trim() && JSON.stringify(tidy(piece))));
+  return `[${pieces.filter(Boolean).join(', ')}]`;
 }
 
 /** The names of all that a file imports, directly or not, each after its own imports. */
@@ -72,20 +62,19 @@ function reflectLayouts(path) {
 
 export function loadShader(path, constants = {}) {
   const text = read(path);
-  const refer = (name) => `lib_${name.replaceAll('-', '_')}`;
   const isKernel = text.includes('@compute');
   if (!isKernel && dirname(path) !== LIBRARY) {
     // Text for an application's own shader, which its author may have to read.
-    const readable = (file) => parse(read(file).split('\n'), { refer, tidy: String });
+    const readable = (file) => sourceOf(read(file), String);
     return `${importsOf(path)
-      .map((name) => `const ${refer(name)} = ${readable(pathOf(name))};\n`)
+      .map((name) => `const ${variableFor(name)} = ${readable(pathOf(name))};\n`)
       .join('')}export default { source: ${readable(path)} };`;
   }
   // Each import stays a module of its own, so that a bundle holds it once.
   const imports = [...text.matchAll(IMPORT)].map(
-    ([, name]) => `import ${refer(name)} from ${JSON.stringify(pathOf(name))};\n`,
+    ([, name]) => `import ${variableFor(name)} from ${JSON.stringify(pathOf(name))};\n`,
   );
-  const source = parse(withShortNames(text, constants).split('\n'), { refer, tidy: withoutSpaces });
+  const source = sourceOf(withShortNames(text, constants), (code) => withShortPhrases(withoutSpaces(code)));
   const layouts = isKernel && JSON.stringify({ name: basename(path, '.wgsl'), ...reflectLayouts(path) });
   return `${imports.join('')}export default ${isKernel ? `{ source: ${source}, ${layouts.slice(1)}` : source};`;
 }

@@ -1,24 +1,26 @@
-// Shortens the names in the kernels, which saves every application about 4 kB after gzip. The minifiers for plain WGSL
-// cannot read our directives, and work on whole programs, where we ship each file once.
+// Shortens the kernels, which saves every application about 5 kB after gzip. The minifiers for plain WGSL cannot read
+// our directives, and work on whole programs, where we ship each file once.
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { commonestFirst, LETTERS, PAIRS, shareNames } from './short-names.mjs';
 
 const SHADERS = fileURLToPath(new URL('../shaders/', import.meta.url));
-const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
+const PHRASES = JSON.parse(readFileSync(new URL('../src/gpu/phrases.json', import.meta.url), 'utf8'));
 
 const FUNCTION = /^fn (?:.*\}$|[\s\S]*?^\})/gm;
 const STRUCT = /^struct [^}]*\}/gm;
 const GLOBAL = /(?<=^(?:fn|struct|alias|const) |var<[\w, ]+> )\w+/gm;
-const LOCAL = /(?<=\b(?:let|var) )\w+|\w+(?=: )/g;
+const LOCAL = /(?<=\b(?:let|var|const) )\w+|(?<!case )\b(?!default)[a-z]\w*(?=: )/g;
 const MEMBER = /\w+(?=: )/g;
-const NAME = /(?<![.@#\w]|#import [\w-]*)[A-Za-z]\w*/g;
+const NAME = /(?<![.@#\w]|#import [\w-]*|@builtin\(|(?:enable |requires |diagnostic\()[\w, ]*)[A-Za-z]\w*/g;
+
+const KEYWORD = /^(?:as|do|fn|if|of)$/;
+
+/** Swizzles, and the members of WGSL's own structs. */
+const BUILT_IN_MEMBER = /^(?:[xyzw]{1,4}|[rgba]{1,4}|fract|exp|whole|old_value|exchanged)$/;
 
 export function withoutComments(text) {
   return text.replace(/ *\/\/.*$/gm, '').replace(/\n+/g, '\n');
-}
-
-function shortNames(names, shorten) {
-  return new Map([...new Set(names)].map((name, i) => [name, shorten(i)]));
 }
 
 const everything = readdirSync(SHADERS, { recursive: true })
@@ -27,39 +29,57 @@ const everything = readdirSync(SHADERS, { recursive: true })
   .map((name) => withoutComments(readFileSync(SHADERS + name, 'utf8')))
   .join('\n');
 
-// None of these is a word of WGSL, a swizzle, a local name or a member that keeps its name.
-const PAIRS = [...'cehjklmnpqstuv'].flatMap((first) => [...LETTERS].map((second) => first + second));
+const LONGER_NAMES = [
+  ...PAIRS.filter((pair) => !KEYWORD.test(pair) && !BUILT_IN_MEMBER.test(pair)),
+  ...PAIRS.map((pair) => `${pair}0`),
+];
+const globals = new Map([...new Set(everything.match(GLOBAL))].map((name, i) => [name, LONGER_NAMES[i]]));
 
-const globals = shortNames(everything.match(GLOBAL), (i) => PAIRS[i]);
-const allMembers = everything.match(STRUCT).flatMap((struct) => struct.match(MEMBER));
-const members = shortNames(
-  allMembers.filter(({ length }) => length > 2),
-  (i) => PAIRS[i],
+const structs = everything.match(STRUCT).map((struct) => struct.match(MEMBER));
+const keptMembers = structs.flat().filter((name) => BUILT_IN_MEMBER.test(name));
+const members = shareNames(
+  structs.flat(),
+  structs,
+  [...LETTERS, ...LONGER_NAMES],
+  keptMembers.map((name) => [name, name]),
 );
 
-/** Every function names its locals alike, which gzip rewards. None may use a global whose name it also declares. */
+/** So many locals have the same short name in every function, which makes the code around them repeat. */
+const COMMON_LOCALS = 16;
+const LOCAL_NAMES = ['', '_', '_1', '_2'].flatMap((suffix) => LETTERS.map((letter) => letter + suffix));
+const localsOf = (code) => [...new Set(code.match(LOCAL))];
+const allLocals = everything.match(FUNCTION).map(localsOf);
+const commonLocals = shareNames(commonestFirst(allLocals.flat()).slice(0, COMMON_LOCALS), allLocals, LOCAL_NAMES);
+
+/** No function may use a global whose name it also declares. */
 function withShortLocals(code) {
-  const locals = shortNames(code.match(LOCAL) ?? [], (i) => `§${LETTERS[i % 26]}${'_'.repeat(i / 26)}`);
-  return code.replace(NAME, (name) => locals.get(name) ?? name);
+  const locals = localsOf(code);
+  const short = shareNames(locals, [locals], LOCAL_NAMES, commonLocals);
+  return code.replace(NAME, (name) => (locals.includes(name) ? `§${short.get(name)}` : name));
 }
 
 export function withShortNames(text, constants) {
   return text
     .replace(/\b[A-Z][A-Z_]+\b/g, (name) => constants[name] ?? name)
     .replace(FUNCTION, withShortLocals)
-    .replace(STRUCT, (struct) => struct.replace(MEMBER, (name) => `§${members.get(name) ?? name}`))
+    .replace(STRUCT, (struct) => struct.replace(MEMBER, (name) => `§${members.get(name)}`))
     .replace(/(?<=\.)[A-Za-z]\w*/g, (name) => members.get(name) ?? name)
     .replace(NAME, (name, at, whole) => (whole[at - 1] === '§' ? name : (globals.get(name) ?? name)))
     .replaceAll('§', '');
 }
 
-/** Also drops digits and defaults that say nothing. A space stays between two words, and between two signs. */
+/** Also drops digits and defaults that say nothing. A space stays between two words, and between signs that could join. */
 export function withoutSpaces(code) {
   return code
     .replace(/\s+/g, ' ')
-    .replace(/ ?([(){}[\],;:]) ?/g, '$1')
-    .replace(/(?<=\w) (?=\W)|(?<=\W) (?=\w)/g, '')
+    .replace(/ ?([(){}[\],;:?'#$`]) ?/g, '$1')
+    .replace(/(?<=\w) (?=\W)|(?<=\W) (?=\w)| (?=[~!])|(?<!-) (?=-)/g, '')
     .replace(/(?<=\.\d{10})\d+|(?<=\d\.)0\b|\b0(?=\.[1-9]|\.0\d)|,read(?=>)/g, '')
     .replace(/,(?=[})])/g, '')
     .trim();
+}
+
+/** An empty phrase holds the place of a character that a JavaScript string would have to escape. */
+export function withShortPhrases(code) {
+  return PHRASES.reduce((text, phrase, i) => (phrase ? text.replaceAll(phrase, String.fromCharCode(i)) : text), code);
 }

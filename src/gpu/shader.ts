@@ -1,20 +1,11 @@
-/** `#if`, with what follows it and its `#else`. */
-export interface Branch {
-  flag: string;
-  yes: Source;
-  no?: Source;
-}
-
-/** `@unroll for`, whose bound is a number or a constant. With a flag, it is unrolled only if that is set. */
-export interface Loop {
-  flag?: string;
-  index: string;
-  bound: number | string;
-  body: Source;
-}
-
-/** Runs of text, and between them directives and imported sources. */
-export type Source = (string | Branch | Loop | Source)[];
+/**
+ * Runs of text, and between them imported sources. In the text a control character stands for one of phrases.json, and
+ * the other directives are marks that WGSL has no use for:
+ *
+ *     ?FLAG; … ' … #            #if, #else and #endif
+ *     $index,bound,FLAG; … `    @unroll for, with or without a flag
+ */
+export type Source = (string | Source)[];
 
 /** A .wgsl file as the build delivers it. wgsl_reflect has read the layouts, which are lists of names with commas between. */
 export interface Shader {

@@ -1,34 +1,50 @@
+import PHRASES from './phrases.json' with { type: 'json' };
 import type { Source } from './shader.js';
 
 /** Numbers become WGSL constants; booleans choose `#if` branches and `@unroll(FLAG)` loops. */
 export type Constants = Record<string, number | boolean>;
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they stand for the phrases
+const PHRASE = /[\0-\t\v-\x1f]/g;
+const BRANCH_MARK = /(\?\w+;|['#])/;
+const INNERMOST_LOOP = /\$(\w+),(\w+),(\w*);([^$`]*)`/;
+
 /** Plain WGSL from one of the files in shaders/. */
 export function specialise(source: Source, constants: Constants): string {
   const imported = new Set<Source>();
+  const branches: unknown[] = [];
+  let code = '';
   const lookUp = (name: string): number | boolean => {
     if (!(name in constants)) throw new Error(`The shader needs the constant ${name}.`);
     return constants[name];
   };
-  const expand = (piece: Source[number]): string => {
-    if (typeof piece === 'string') return piece;
-    if (Array.isArray(piece)) {
-      const first = !imported.has(piece);
+  const add = (piece: Source[number]): void => {
+    if (typeof piece === 'string') {
+      for (const text of piece.replace(PHRASE, (sign) => PHRASES[sign.charCodeAt(0)]).split(BRANCH_MARK)) {
+        if (text === '#') branches.pop();
+        else if (text === "'") branches.push(!branches.pop());
+        else if (text[0] === '?') branches.push(branches.every(Boolean) && lookUp(text.slice(1, -1)));
+        else if (branches.every(Boolean)) code += text;
+      }
+    } else if (branches.every(Boolean) && !imported.has(piece)) {
       imported.add(piece);
-      return first ? expandAll(piece) : '';
+      piece.forEach(add);
     }
-    if ('yes' in piece) return expandAll(lookUp(piece.flag) ? piece.yes : (piece.no ?? []));
-    const { flag, index, bound } = piece;
-    const body = expandAll(piece.body);
-    const length = Number(bound) || Number(lookUp(bound as string));
-    if (flag && !lookUp(flag)) return `  for (var ${index} = 0u; ${index} < ${length}; ${index}++) {\n${body}  }\n`;
-    // Drivers keep an array in registers only if every index is a constant, and not all of them unroll.
-    return Array.from({ length }, (_, i) => `  { const ${index} = ${i}u;\n${body}  }\n`).join('');
   };
-  const expandAll = (pieces: Source): string => pieces.map(expand).join('');
-  const code = expandAll(source);
-  const declarations = Object.entries(constants)
-    .filter(([name, value]) => typeof value === 'number' && code.includes(name))
-    .map(([name, value]) => `const ${name} = ${value}${value === Number(value) >>> 0 ? 'u' : ''};\n`);
-  return declarations.join('') + code;
+  add(source);
+  while (INNERMOST_LOOP.test(code)) {
+    code = code.replace(INNERMOST_LOOP, (_, index, bound, flag, body) => {
+      const length = Number(bound) || Number(lookUp(bound));
+      if (flag && !lookUp(flag)) return ` for(var ${index}=0u;${index}<${length};${index}++){${body} }`;
+      // Drivers keep an array in registers only if every index is a constant, and not all of them unroll.
+      return Array.from({ length }, (_, i) => ` {const ${index}=${i}u;${body} }`).join('');
+    });
+  }
+  // These come last, as an `enable` or a `diagnostic` must precede every declaration.
+  for (const [name, value] of Object.entries(constants)) {
+    if (typeof value === 'number' && code.includes(name)) {
+      code += `const ${name} = ${value}${value === value >>> 0 ? 'u' : ''};\n`;
+    }
+  }
+  return code;
 }
