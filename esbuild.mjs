@@ -16,7 +16,9 @@ function licencesOf({ inputs }) {
   const byText = new Map();
   for (const folder of [...folders].sort()) {
     const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-    const text = readFileSync(join(folder, file), 'utf8');
+    const { license, author } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    // A few packages state their licence only in their manifest.
+    const text = file ? readFileSync(join(folder, file), 'utf8') : `${license} licence, by ${author?.name ?? author}\n`;
     byText.set(text, [...(byText.get(text) ?? []), folder.split('node_modules/').at(-1)]);
   }
   return [...byText].map(([text, names]) => `${names.join(', ')}\n\n${text}`);
@@ -44,6 +46,7 @@ async function buildFolder(name, options) {
 }
 
 await buildFolder('regression', { legalComments: 'none' });
+await buildFolder('table', { splitting: true, legalComments: 'none' });
 await buildFolder('tfjs');
 await buildFolder('cli', {
   entryPoints: { contcat: 'src/cli/main.ts' },

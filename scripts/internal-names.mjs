@@ -8,7 +8,7 @@ const MEMBER = /(?<=^ {2}(?:private |readonly |async |\*)*)\w+(?=\??[(:<]| = )/g
 const OPTIONAL_MEMBER = /(?<=^ {2}(?:readonly )?)\w+(?=\?[(:])/gm;
 const QUOTED = /(?<=')\w+(?=')/g;
 const DECLARATION = /^(?:export )?(?:class|interface) [\s\S]*?^\}/gm;
-const PUBLIC_FILE = /^(?!regression).*(?:types|limits)\.ts$/;
+const PUBLIC_FILE = /^(?!regression|table).*(?:types|limits)\.ts$/;
 
 const read = (path) => readFileSync(path, 'utf8').replace(/\/\*[\s\S]*?\*\/|\/\/ .*/g, '');
 
@@ -74,7 +74,7 @@ function membersOf(classNode) {
  * to the next, so an instance must never be spread into an object.
  */
 export function shortProperties(code) {
-  const source = readAll('src', /^(?!cli|regression|tfjs).*\.ts$/);
+  const source = readAll('src', /^(?!cli|regression|table|tfjs).*\.ts$/);
   const nodes = nodesIn(parseAst(code));
   const uses = ofType(nodes, 'MemberExpression', 'Property', 'MethodDefinition').flatMap(nameOf);
   const internal = internalNames(source).filter((name) => uses.includes(name));

@@ -5,6 +5,12 @@ import type { Column, Predictor } from './types.js';
 
 export type Columns = Record<string, Column>;
 
+export const DATA_FIELDS = ['parts', 'x', 'predictors', 'predictorOrder', 'weights'];
+
+export function orderOf(columns: Columns, order: readonly string[] = []): string[] {
+  return [...new Set([...order, ...Object.keys(columns)])];
+}
+
 export function termsOf(predictors: readonly Predictor[]): string[] {
   return [
     'intercept',
@@ -101,11 +107,12 @@ function codeLevels(
 /** Checks the training columns, and chooses how each is coded. */
 export function codePredictors(
   columns: Columns,
+  names: string[],
   rows: number,
   weightAt: (row: number) => number,
   baselines: Record<string, string>,
 ): Predictor[] {
-  const predictors = Object.keys(columns).map((name) => {
+  const predictors = names.map((name) => {
     const column = columnOf(columns, name, rows);
     const baseline = Object.hasOwn(baselines, name) ? `${baselines[name]}` : undefined;
     return typeof column[0] === 'number'

@@ -4,7 +4,7 @@ import { show } from '../batch/show.js';
 import { createEngine, type Engine, evaluateLinear, type FloatArray, type LinearOutput } from '../index.js';
 import { linearMap } from '../util/linear-map.js';
 import { TimeSlicer } from '../util/time-slicer.js';
-import { columnOf, Design } from './design.js';
+import { columnOf, DATA_FIELDS, Design } from './design.js';
 import { checkShares } from './shares.js';
 import type { Data, Model, PassOptions, Prediction } from './types.js';
 
@@ -69,7 +69,7 @@ async function evaluateModel(
   outputs: LinearOutput[],
   options: PassOptions,
 ): Promise<Outputs> {
-  checkKeys('the data', data, ['parts', 'x', 'predictors', 'weights']);
+  checkKeys('the data', data, DATA_FIELDS);
   const { close, signal, engine = await createEngine({ backend: 'cpu' }) } = options;
   const parts = model.parts.length;
   const rows = rowsOf(model, data);
@@ -122,6 +122,20 @@ export async function predict<Values extends FloatArray = Float64Array>(
     options,
   );
   return { mean, logLikelihood } as Prediction<Values>;
+}
+
+/** Each row's logits, K a row in float64, for any of the engine's outputs and methods. */
+export function logits(model: Model, data: NewData): Float64Array {
+  checkKeys('the data', data, DATA_FIELDS);
+  const [parts, rows] = [model.parts.length, rowsOf(model, data)];
+  const design = new Design(model.predictors, data.predictors ?? {}, rows);
+  const coefficients = Float64Array.from(model.standardisedCoefficients.flat());
+  const [terms, eta] = [new Float64Array(design.terms), new Float64Array(rows * parts)];
+  for (let row = 0; row < rows; row++) {
+    design.write(row, terms, 0);
+    linearMap(terms, 0, coefficients, parts, eta, row * parts);
+  }
+  return eta;
 }
 
 /** Each share less its mean. Standardised ones are also divided by its standard deviation under the model. */

@@ -3,7 +3,7 @@ import { checkKeys } from '../batch/checks.js';
 import { show } from '../batch/show.js';
 import type { NumberArray } from '../index.js';
 import { Cholesky } from './cholesky.js';
-import { codePredictors, Design, termsOf } from './design.js';
+import { codePredictors, DATA_FIELDS, Design, orderOf, termsOf } from './design.js';
 import { ColumnError } from './errors.js';
 import { KroneckerSum } from './kronecker.js';
 import { Rows } from './rows.js';
@@ -86,7 +86,7 @@ async function checkCollinearity(rows: Rows, predictors: Predictor[], counted: n
 }
 
 export async function prepare(data: Data, { baselines = {}, close, signal, ridge }: FitOptions): Promise<Prepared> {
-  checkKeys('the data', data, ['parts', 'x', 'predictors', 'weights']);
+  checkKeys('the data', data, DATA_FIELDS);
   checkPartNames(data.parts);
   const { x, weights, predictors: columns = {} } = data;
   const parts = data.parts.length;
@@ -94,7 +94,7 @@ export async function prepare(data: Data, { baselines = {}, close, signal, ridge
   const length = x.length / parts;
   const { counted, weightScale } = checkWeights(weights, length);
   const weightAt = weights ? (row: number): number => weights[row] / weightScale : (): number => 1;
-  const predictors = codePredictors(columns, length, weightAt, baselines);
+  const predictors = codePredictors(columns, orderOf(columns, data.predictorOrder), length, weightAt, baselines);
   checkSize(predictors, parts);
 
   const source = {

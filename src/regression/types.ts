@@ -10,6 +10,8 @@ export interface Data {
   x: NumberArray;
   /** One value a row in each column. */
   predictors?: Record<string, Column> | undefined;
+  /** The predictors' names in the order of their terms. The default is that of the object's keys, which has whole numbers first. */
+  predictorOrder?: readonly string[] | undefined;
   /** One non-negative weight a row. */
   weights?: NumberArray | undefined;
 }

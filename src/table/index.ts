@@ -1,0 +1,11 @@
+export { type CollectOptions, collectData } from './collect.js';
+export { Columns } from './columns.js';
+export { TableError } from './errors.js';
+export { addColumns, type Compute } from './extend.js';
+export { guessParts, numericColumns } from './guess.js';
+export { joinMetadata } from './metadata.js';
+export { modelPredictors } from './model.js';
+export { openTable } from './open.js';
+export { readRows } from './rows.js';
+export type * from './types.js';
+export { writeTable } from './write/write.js';

@@ -1,0 +1,62 @@
+import { isMissing, labelOf, textOf } from './cells.js';
+import { TableError } from './errors.js';
+import { looksNumeric } from './numbers.js';
+import type { Block, Cell, PredictorColumn, Table } from './types.js';
+import { listed, quoted } from './wording.js';
+
+const LISTED_LEVELS = 20;
+
+/** So that a column of identifiers does not fill the memory of a stream. */
+const REMEMBERED_CELLS = 2 ** 16;
+
+/** Reads one categorical predictor. */
+export class LevelReader {
+  private readonly table: Table;
+  private readonly predictor: PredictorColumn;
+  private readonly allowed: Set<string> | undefined;
+  /** Each level is worked out and held once. */
+  private readonly levels = new Map<Cell, string>();
+
+  constructor(table: Table, predictor: PredictorColumn) {
+    this.table = table;
+    this.predictor = predictor;
+    this.allowed = typeof predictor.kind === 'string' ? undefined : new Set(predictor.kind);
+  }
+
+  /** A row with a problem has the level ''. */
+  read(block: Block): string[] {
+    if (this.levels.size > REMEMBERED_CELLS) this.levels.clear();
+    return Array.from(block.columns[this.predictor.column], (cell, row) => {
+      if (block.faults?.has(row)) return '';
+      let level = this.levels.get(cell);
+      if (level === undefined) {
+        if (this.predictor.kind === 'text' && looksNumeric(cell)) throw this.mixed(block, row);
+        level = this.levelOf(cell);
+        this.levels.set(cell, level);
+      }
+      return level;
+    });
+  }
+
+  problemAt(block: Block, row: number): string {
+    const cell = block.columns[this.predictor.column][row];
+    if (isMissing(cell)) return 'the value is missing. Fill it in, or leave the row out';
+    const known = listed([...(this.allowed ?? [])], LISTED_LEVELS);
+    return `the fit did not see the level ${quoted(labelOf(cell))}. It saw ${known}`;
+  }
+
+  private levelOf(cell: Cell): string {
+    const label = labelOf(cell);
+    if (this.allowed) return [textOf(cell), label].find((level) => this.allowed?.has(level)) ?? '';
+    return (this.predictor.kind === 'text' && isMissing(cell)) || Number.isNaN(cell) ? '' : label;
+  }
+
+  private mixed(block: Block, row: number): TableError {
+    const { column } = this.predictor;
+    const text = Array.from(this.table.preview.columns[column]).find((cell) => !isMissing(cell) && !looksNumeric(cell));
+    return new TableError(
+      `${this.table.place(block, row, column)}: ${quoted(textOf(block.columns[column][row]))} is a number, and the column also has text such as ${quoted(textOf(text ?? ''))}.`,
+      'Correct one, or name the column in --categorical.',
+    );
+  }
+}

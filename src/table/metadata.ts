@@ -1,0 +1,119 @@
+import { wholeOf, withPreview } from './blocks.js';
+import { isBlank, labelOf } from './cells.js';
+import { Columns, columnKey } from './columns.js';
+import { TableError } from './errors.js';
+import type { Block, Cells, Table } from './types.js';
+import { quoted } from './wording.js';
+
+const SAMPLE_ROWS = 1000;
+const SEARCHED_COLUMNS = 50;
+
+/** The column of sample names in the table and in the metadata. */
+type Keys = [own: number, theirs: number];
+
+function isNumbering(cells: Cells): boolean {
+  return Array.from(cells).every((cell, row) => Number(cell) - row === Number(cells[0])) && Number(cells[0]) <= 1;
+}
+
+/** The pair that matches the most of the first rows: two columns of one name, or else the table's first and any. */
+function findKeys(table: Table, metadata: Table, whole: Block): Keys {
+  const theirs = metadata.fields.slice(0, SEARCHED_COLUMNS).map(({ name }, column) => ({
+    name: columnKey(name),
+    column,
+    labels: new Set(Array.from(whole.columns[column], labelOf)),
+  }));
+  const candidates = table.fields.flatMap((field, own) => {
+    const name = columnKey(field.name);
+    return theirs.flatMap((their) => {
+      const namesakes = name !== '' && name === their.name;
+      // Two files' row numbers match whatever the order of their samples.
+      if (!namesakes && (own > 0 || isNumbering(whole.columns[their.column]))) return [];
+      const cells = Array.from(table.preview.columns[own].slice(0, SAMPLE_ROWS));
+      const matches = cells.filter((cell) => !isBlank(cell) && their.labels.has(labelOf(cell))).length;
+      return matches === 0
+        ? []
+        : { keys: [own, their.column] as Keys, namesakes, matches, distinct: their.labels.size };
+    });
+  });
+  const [best] = candidates.sort(
+    (a, b) => b.distinct - a.distinct || +b.namesakes - +a.namesakes || b.matches - a.matches,
+  );
+  if (best) return best.keys;
+  throw new TableError(
+    `${metadata.name}: no column was found with the sample names of ${table.name}.`,
+    'Name it with --key.',
+  );
+}
+
+function namedKeys(table: Table, metadata: Table, key: string): Keys {
+  const [own, theirs] = [new Columns(table), new Columns(metadata)];
+  const names = key.split('=');
+  if (names.length === 2) return [own.find(names[0], '--key'), theirs.find(names[1], '--key')];
+  if (own.has(key) && !theirs.has(key)) return [own.find(key, '--key'), 0];
+  return [own.has(key) ? own.find(key, '--key') : 0, theirs.find(key, '--key')];
+}
+
+function rowsByName(metadata: Table, whole: Block, key: number): Map<string, number> {
+  const rows = new Map<string, number>();
+  for (const [row, name] of Array.from(whole.columns[key], labelOf).entries()) {
+    const earlier = rows.get(name);
+    if (earlier !== undefined && whole.columns.some((cells) => !Object.is(cells[row], cells[earlier])))
+      throw new TableError(
+        `${metadata.place(whole, row, key)}: the sample ${quoted(name)} has two different rows.`,
+        'Remove one, or name another column with --key.',
+      );
+    if (name !== '') rows.set(name, row);
+  }
+  return rows;
+}
+
+/**
+ * The table with the columns of a second one, matched by sample name. A row without a match is invalid. `key` names the
+ * column of sample names, as `name` or `own=theirs`.
+ */
+export async function joinMetadata(
+  table: Table,
+  metadata: Table,
+  { key }: { key?: string | undefined } = {},
+): Promise<Table> {
+  const whole = await wholeOf(metadata);
+  const [own, theirs] = key === undefined ? findKeys(table, metadata, whole) : namedKeys(table, metadata, key);
+  const rows = rowsByName(metadata, whole, theirs);
+  const added = [...metadata.fields.keys()].filter((column) => column !== theirs);
+  const names = new Columns(table).unused(added.map((column) => metadata.fields[column].name));
+  const fields = [...table.fields, ...added.map((column, i) => ({ ...metadata.fields[column], name: names[i] }))];
+  const renamed = added.flatMap((column, i) =>
+    names[i] === metadata.fields[column].name
+      ? []
+      : ` Its ${quoted(metadata.fields[column].name)} is now ${quoted(names[i])}.`,
+  );
+  table.notes.push(
+    ...metadata.notes,
+    `Joined ${metadata.name} by its column ${quoted(metadata.fields[theirs].name)}, to ${quoted(table.fields[own].name)}.${renamed.slice(0, 5).join('')}`,
+  );
+
+  async function* joined(): AsyncGenerator<Block> {
+    for await (const block of table.blocks) {
+      const faults = new Map(block.faults);
+      const matches = Array.from(block.columns[own], (cell, row) => {
+        const match = rows.get(labelOf(cell));
+        if (match === undefined && !faults.has(row))
+          faults.set(row, `the sample ${quoted(labelOf(cell))} is not in ${metadata.name}`);
+        return match;
+      });
+      const columns = added.map((column) =>
+        matches.map((match) => (match === undefined ? null : whole.columns[column][match])),
+      );
+      yield { ...block, faults, columns: [...block.columns, ...columns] };
+    }
+  }
+  const place: Table['place'] = (block, row, column) => {
+    if (column === undefined || column < table.fields.length) return table.place(block, row, column);
+    return metadata.place(
+      whole,
+      rows.get(labelOf(block.columns[own][row])) as number,
+      added[column - table.fields.length],
+    );
+  };
+  return { ...table, fields, place, ...(await withPreview(joined(), fields.length)) };
+}

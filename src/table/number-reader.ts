@@ -1,0 +1,111 @@
+import { isBlank, textOf } from './cells.js';
+import { TableError } from './errors.js';
+import { parseDigits, parseNumber } from './numbers.js';
+import type { Block, Cell, DecimalMark, Notation, Table } from './types.js';
+import { quoted } from './wording.js';
+
+/** Enough cells that a mistyped one is outvoted. */
+const VOTES = 200;
+
+/** Reads some columns of one block as numbers. The file's decimal mark is settled by the first block that shows it. */
+export class NumberReader {
+  /** The rows in which a cell had a percent sign. */
+  readonly percentRows = new Set<number>();
+  private readonly table: Table;
+  private readonly block: Block;
+  private readonly witnesses: readonly number[];
+  private readonly examined = new Set<Notation>();
+
+  /** `witnesses` are all the columns that will be read. */
+  constructor(table: Table, block: Block, witnesses: readonly number[]) {
+    this.table = table;
+    this.block = block;
+    this.witnesses = witnesses;
+  }
+
+  /** Row after row, with NaN for what is no number. */
+  read(columns: readonly number[]): Float64Array {
+    const values = new Float64Array(this.block.length * columns.length);
+    for (const [i, column] of columns.entries()) {
+      const cells = this.block.columns[column];
+      if (Array.isArray(cells)) this.readMixed(cells, column, values.subarray(i), columns.length);
+      else copyNumbers(cells, values.subarray(i), columns.length);
+    }
+    return values;
+  }
+
+  /** Why a cell was read as NaN. */
+  problemAt(row: number, column: number): string {
+    const cell = this.block.columns[column][row];
+    if (isBlank(cell)) return 'the cell is empty. Write 0 if that is what it means';
+    const [text, mark] = [textOf(cell), this.table.fields[column].notation?.mark];
+    if (/^\s*[<>≤≥]/.test(text)) return `${quoted(text)} is not a number but a bound. Write the value to use for it`;
+    const otherMark = !Number.isNaN(parseNumber(text, mark === ',' ? '.' : ','));
+    return `${quoted(text)} is not a number${otherMark ? ` with "${mark ?? '.'}" as the decimal mark` : ''}`;
+  }
+
+  private readMixed(cells: Cell[], column: number, values: Float64Array, stride: number): void {
+    const { notation = { mark: '.', prefersPoints: true } } = this.table.fields[column];
+    let markCode = notation.mark?.charCodeAt(0) ?? -1;
+    for (let row = 0; row < cells.length; row++) {
+      const cell = cells[row];
+      if (typeof cell !== 'string') {
+        values[row * stride] = cell === null || typeof cell === 'boolean' ? NaN : Number(cell);
+        continue;
+      }
+      let value = parseDigits(cell, markCode);
+      if (Number.isNaN(value)) {
+        if (!notation.mark && !this.examined.has(notation)) {
+          notation.mark = this.inferMark(notation);
+          markCode = notation.mark?.charCodeAt(0) ?? -1;
+        }
+        value = parseNumber(cell, notation.mark ?? '.');
+        if (cell.includes('%')) this.percentRows.add(row);
+      }
+      values[row * stride] = value;
+    }
+  }
+
+  /** Undefined while every cell reads the same with either mark. */
+  private inferMark(notation: Notation): DecimalMark | undefined {
+    this.examined.add(notation);
+    const { block, table } = this;
+    const isOwn = (column: number): boolean => table.fields[column].notation === notation;
+    const columns = this.witnesses.filter(isOwn);
+    let [points, commas] = [0, 0];
+    let doubt: { row: number; column: number; cell: string } | undefined;
+    for (let row = 0; row < block.length && points + commas < VOTES; row++) {
+      for (const column of columns) {
+        const cell = block.columns[column][row];
+        const mark = markShownBy(cell);
+        if (mark === '.') points++;
+        else if (mark === ',') commas++;
+        else if (mark === 'either') doubt ??= { row, column, cell: cell as string };
+      }
+    }
+    if (points + commas > 0) return points >= commas ? '.' : ',';
+    if (!doubt) return undefined;
+    const hasCommas = block.columns.some(
+      (cells, column) => isOwn(column) && Array.from(cells).some((cell) => markShownBy(cell) === ','),
+    );
+    if (notation.prefersPoints && !hasCommas && doubt.cell.includes('.')) return '.';
+    const readings = `${parseNumber(doubt.cell, '.')} or ${parseNumber(doubt.cell, ',')}`;
+    throw new TableError(
+      `${table.place(block, doubt.row, doubt.column)}: ${quoted(doubt.cell)} could mean ${readings}.`,
+      'Pass --decimal . for the first or --decimal , for the second.',
+    );
+  }
+}
+
+function markShownBy(cell: Cell): DecimalMark | 'either' | undefined {
+  if (typeof cell !== 'string' || !/[.,]/.test(cell)) return undefined;
+  const [byPoint, byComma] = [parseNumber(cell, '.'), parseNumber(cell, ',')];
+  if (Object.is(byPoint, byComma)) return undefined;
+  return Number.isNaN(byComma) ? '.' : Number.isNaN(byPoint) ? ',' : 'either';
+}
+
+function copyNumbers(cells: ArrayLike<Cell>, values: Float64Array, stride: number): void {
+  const { length } = cells;
+  if (cells instanceof Float64Array) for (let row = 0; row < length; row++) values[row * stride] = cells[row];
+  else for (let row = 0; row < length; row++) values[row * stride] = Number(cells[row]);
+}

@@ -1,0 +1,110 @@
+import { isBlank } from '../cells.js';
+import { TableError } from '../errors.js';
+import { checkColumns, HEADER_LINES, MAX_COLUMNS, MAX_ROW_LENGTH } from '../limits.js';
+import type { Block, OpenOptions } from '../types.js';
+import { decodeText, NOT_TEXT } from './decode.js';
+import { Grid } from './grid.js';
+import { bestOf, type Candidate, findHeader } from './header.js';
+import type { Input } from './input.js';
+import type { Note, Reading } from './reading.js';
+import { type Row, RowSplitter, rowTooLong } from './records.js';
+
+/** In order of preference. */
+const DELIMITERS = [',', ';', '\t', '|', ' '];
+
+/** The layout and the decimal mark are judged by at least so much text, and so many lines. */
+const HEAD_LENGTH = 2 ** 18;
+const HEAD_LINES = 5;
+
+/** Lines below the last that may be the header, to show where the numbers are. */
+const BODY_LINES = 20;
+
+async function readHead(pieces: AsyncGenerator<string>): Promise<string> {
+  let [head, lines, lineLength] = ['', 0, 0];
+  while (head.length < HEAD_LENGTH || (lines < HEAD_LINES && head.length <= MAX_ROW_LENGTH + HEAD_LENGTH)) {
+    const { done, value } = await pieces.next();
+    if (done) break;
+    if (value.includes('\0')) throw new TableError(NOT_TEXT);
+    const ends = value.split(/[\r\n]+/);
+    lines += ends.length - 1;
+    lineLength = (ends.length > 1 ? 0 : lineLength) + ends[ends.length - 1].length;
+    if (lineLength > MAX_ROW_LENGTH) throw rowTooLong(lines + 1);
+    head += value;
+  }
+  if (isBlank(head)) throw new TableError('the file is empty.');
+  return head;
+}
+
+/** Each row is split alone, so that a stray quote in a title does not swallow the header. */
+function rowsOf(lines: string[], delimiter: string): Row[] {
+  const hasOddQuotes = lines.map((line) => line.split('"').length % 2 === 0);
+  const rows: Row[] = [];
+  for (let first = 0, end = 0; first < lines.length; first++) {
+    const last = hasOddQuotes[first] ? Math.max(first, hasOddQuotes.indexOf(true, first + 1)) : first;
+    const text = lines.slice(first, last + 1).join('\n');
+    if (text.split(delimiter, MAX_COLUMNS + 1).length > MAX_COLUMNS && delimiter === ' ') continue;
+    const splitter = new RowSplitter(delimiter, '\n', first + 1);
+    const [row] = splitter.split(text, true);
+    if (!row || row.line !== first + 1 || splitter.badQuoteLine === row.line) continue;
+    if (rows.length === 0) checkColumns(row.cells.length);
+    rows.push({ ...row, afterGap: first > end });
+    first += row.cells.join().split('\n').length - 1;
+    end = first + 1;
+  }
+  return rows;
+}
+
+function findLayout(lines: string[], options: OpenOptions): Candidate & { delimiter: string } {
+  const layouts = DELIMITERS.flatMap((delimiter) => {
+    const candidate = findHeader(rowsOf(lines, delimiter), options);
+    return candidate ? { ...candidate, delimiter } : [];
+  });
+  const best = bestOf(layouts);
+  if (best) return best;
+  const { header } = options;
+  throw new TableError(
+    typeof header === 'number'
+      ? `there is no header on line ${header}.`
+      : `no header was found in the first ${HEADER_LINES} lines.`,
+  );
+}
+
+/** Reads text whose cells are separated by commas, semicolons, tabs, bars or spaces. */
+export async function readDelimited(input: Input, options: OpenOptions, note: Note): Promise<Reading> {
+  const pieces = decodeText(input.bytes, options.encoding);
+  const head = await readHead(pieces);
+  const newline = /\r[^\r\n]/.test(head) && !head.includes('\r\n') && !/^[^\r]*\n/.test(head) ? '\r' : '\n';
+  const lines = head.split(newline, Math.max(HEADER_LINES, Number(options.header) || 0) + BODY_LINES);
+  const { delimiter, ...candidate } = findLayout(lines, options);
+  const { line } = candidate.row;
+  const start = lines.slice(0, line - 1).reduce((length, text) => length + text.length + 1, 0);
+  const splitter = new RowSplitter(delimiter, newline, line);
+
+  // One piece ahead, to know which is the last.
+  let next = await pieces.next();
+  const split = (piece: string): Row[] => {
+    const rows = splitter.split(piece, next.done === true);
+    if (splitter.badQuoteLine === undefined) return rows;
+    throw new TableError(
+      `line ${splitter.badQuoteLine}: a quoted cell is not closed, or has text after its closing quote.`,
+    );
+  };
+  const first = split(head.slice(start));
+  if (first.length === 0) throw rowTooLong(line);
+  const grid = new Grid(candidate, first, delimiter, options, note);
+  async function* blocks(): AsyncGenerator<Block> {
+    yield grid.blockOf([]);
+    while (!next.done) {
+      const piece = next.value;
+      next = await pieces.next();
+      yield grid.blockOf(split(piece));
+    }
+    grid.end();
+  }
+  // Those who separate cells by commas do not group digits by points, unless they also write decimal commas.
+  return {
+    fields: grid.names.map((name) => ({ name, type: 'text' })),
+    blocks: blocks(),
+    prefersPoints: delimiter === ',',
+  };
+}

@@ -1,0 +1,97 @@
+// From rows of any length, as text files and sheets have them, to a header and blocks of columns.
+import { isBlank, textOf } from '../cells.js';
+import { checkColumns } from '../limits.js';
+import type { Block, Cell, OpenOptions } from '../types.js';
+import { Foot } from './foot.js';
+import { type Candidate, isHeader } from './header.js';
+import type { Note } from './reading.js';
+import type { Row } from './records.js';
+
+const MOST = 0.5;
+
+/** The length that most of the rows have. */
+function usualLength(rows: Row[]): number {
+  const lengths = rows.map(({ cells }) => cells.length).sort((a, b) => a - b);
+  return lengths[Math.floor(MOST * (lengths.length - 1))] ?? 0;
+}
+
+function namesOf(header: Row, sample: Row[], delimiter: string | undefined): string[] {
+  const cells = header.cells.map((cell) => textOf(cell));
+  // numpy's savetxt comments its header out.
+  if (delimiter && cells[0] === '#' && usualLength(sample) === cells.length - 1) cells.shift();
+  else if (delimiter) cells[0] = cells[0].replace(/^# (?=\S+$)/, '');
+  // R's write.table gives its row names no heading. Between commas, a cell too many may as well come from a decimal comma.
+  const longer = sample.filter((row) => row.cells.length === cells.length + 1 && !isBlank(row.cells[cells.length]));
+  const hasRowNames = delimiter !== ',' && longer.length > MOST * sample.length;
+  const names = hasRowNames ? ['', ...cells] : cells;
+  // Spreadsheets pad rows with empty cells.
+  const used = sample.reduce(
+    (most, row) => Math.max(most, Math.min(names.length, row.cells.findLastIndex((cell) => !isBlank(cell)) + 1)),
+    0,
+  );
+  return names.slice(0, Math.max(used, names.findLastIndex((name) => !isBlank(name)) + 1));
+}
+
+export class Grid {
+  readonly names: string[];
+  /** Empty cells past this many may have been pushed there by a stray delimiter, so they are not taken for padding. */
+  private readonly padded: number;
+  private readonly delimiter: string | undefined;
+  private readonly foot: Foot;
+  private readonly note: Note;
+  private unsent: Row[];
+
+  /** `rows` are the first ones, from the candidate for the header on. */
+  constructor(candidate: Candidate, rows: Row[], delimiter: string | undefined, options: OpenOptions, note: Note) {
+    const [top, ...below] = rows;
+    checkColumns(top.cells.length);
+    const hasHeader = isHeader({ ...candidate, row: top }, below, options);
+    this.names = hasHeader ? namesOf(top, below, delimiter) : top.cells.map((_, column) => `${column + 1}`);
+    if (options.header === undefined && !hasHeader)
+      note(`there is no header, so the columns are called 1 to ${this.names.length}.`);
+    if (options.header === undefined && top.line > 1) note(`the table starts on line ${top.line}.`);
+    this.padded = Math.max(top.cells.length, usualLength(below));
+    this.delimiter = delimiter;
+    this.foot = new Foot(this.names.length, options.keepTotals ?? false);
+    this.note = note;
+    this.unsent = hasHeader ? below : rows;
+  }
+
+  /** The first call also has the rows that the constructor got. */
+  blockOf(more: Row[]): Block {
+    const rows = this.foot.pass(this.unsent.length > 0 ? [...this.unsent, ...more] : more);
+    this.unsent = [];
+    const [width, { length }] = [this.names.length, rows];
+    const columns = this.names.map(() => new Array<Cell>(length));
+    const lines = new Array<number>(length);
+    const faults = new Map<number, string>();
+    for (let row = 0; row < length; row++) {
+      let { cells } = rows[row];
+      lines[row] = rows[row].line;
+      if (cells.length !== width && !this.isPadded(cells)) {
+        faults.set(row, `the row has ${cells.length} cells and the header has ${width}`);
+        cells = this.squeezed(cells);
+      }
+      for (let column = 0; column < width; column++) columns[column][row] = cells[column];
+    }
+    return { length, columns, lines, faults };
+  }
+
+  end(): void {
+    this.foot.end(this.note);
+  }
+
+  private isPadded(cells: Cell[]): boolean {
+    return (
+      cells.length > this.names.length && cells.length <= this.padded && cells.slice(this.names.length).every(isBlank)
+    );
+  }
+
+  /** A ragged row loses nothing if it is kept: its last cell takes what is too much. */
+  private squeezed(cells: Cell[]): Cell[] {
+    const last = this.names.length - 1;
+    return this.names.map((_, column) =>
+      column < last ? (cells[column] ?? '') : cells.slice(last).join(this.delimiter),
+    );
+  }
+}

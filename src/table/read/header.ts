@@ -1,0 +1,98 @@
+// Finds the header among a table's first rows, below any titles and comments.
+import { isBlank, textOf } from '../cells.js';
+import { columnKey } from '../columns.js';
+import { TableError } from '../errors.js';
+import { looksNumeric } from '../numbers.js';
+import type { Cell, OpenOptions } from '../types.js';
+import type { Row } from './records.js';
+
+/** Of a very wide row, so many cells show what it is. */
+const JUDGED_CELLS = 2000;
+
+export interface Candidate {
+  /** The header or, if there is none, the first row. */
+  row: Row;
+  /** To compare with other candidates, most weighty first. */
+  rank: number[];
+  /** Whether it holds an expected name. */
+  named: boolean;
+}
+
+export function bestOf<Ranked extends { rank: number[] }>(candidates: Ranked[]): Ranked | undefined {
+  return candidates.toSorted((a, b) => b.rank.map((value, i) => value - a.rank[i]).find(Boolean) ?? 0)[0];
+}
+
+const numbersIn = ({ cells }: Row): Cell[] =>
+  cells.slice(0, JUDGED_CELLS).filter((cell) => looksNumeric(cell) && !/,$/.test(textOf(cell)));
+const filledIn = ({ cells }: Row): number => cells.filter((cell) => !isBlank(cell)).length;
+
+/** The rows of the width that holds the most numbers, if that is two cells or more. */
+function bodyOf(rows: Row[]): { body: Row[]; digits: number } {
+  const byWidth = new Map<number, { body: Row[]; digits: number; rank: number[] }>();
+  for (const row of rows) {
+    const numbers = numbersIn(row);
+    if (numbers.length === 0 || filledIn(row) < 2) continue;
+    const group = byWidth.get(row.cells.length) ?? { body: [], digits: 0, rank: [0] };
+    group.body.push(row);
+    group.digits += numbers.map((cell) => textOf(cell).trim()).join('').length;
+    group.rank[0] += numbers.length;
+    byWidth.set(row.cells.length, group);
+  }
+  return bestOf([...byWidth.values()]) ?? { body: [], digits: 0 };
+}
+
+/** The fullest row above the numbers that is as wide as they are. Of equals it is the first, so that no row of data is passed over. */
+function rowAbove(rows: Row[], body: Row[]): Row | undefined {
+  const counts = body.map((row) => numbersIn(row).length);
+  const typical = counts.toSorted((a, b) => a - b)[counts.length >> 1];
+  const first = body[counts.findIndex((count) => 2 * count > typical)];
+  const width = first.cells.length;
+  const above = rows.filter(({ line }) => line < first.line);
+  const fitting = above.flatMap((row, i) => {
+    const filled = filledIn(row);
+    if (filled > width || row.cells.length < width - 1 || filled < Math.max(2, filledIn(first) / 2)) return [];
+    const isComment = /^\s*#/.test(textOf(row.cells[0]));
+    const beforeGap = above.slice(i + 1).some(({ afterGap }) => afterGap);
+    return { row, rank: [Math.min(filled, width - 1) - numbersIn(row).length, -beforeGap, -isComment, filled] };
+  });
+  return bestOf(fitting)?.row;
+}
+
+/** The row that best holds the expected names and, of equals, the one that stands over the numbers. */
+export function findHeader(rows: Row[], { expect = [], header, transpose }: OpenOptions): Candidate | undefined {
+  const wanted = new Set(transpose || header === 'none' ? [] : expect.map(columnKey));
+  const { body, digits } = bodyOf(typeof header === 'number' ? rows.filter(({ line }) => line > header) : rows);
+  const above = body.length > 0 && header === undefined ? rowAbove(rows, body) : undefined;
+  const likeliest = above ?? (typeof header === 'number' ? undefined : body[0]);
+  const candidates = rows.flatMap((row) => {
+    if (typeof header === 'number' && row.line !== header) return [];
+    const keys = wanted.size > 0 ? row.cells.map((cell) => columnKey(textOf(cell))) : [];
+    // Names that are numbers are also found in the data.
+    const isData =
+      body.indexOf(row) > 0 || (above && body[0] === row && header === undefined && numbersIn(row).length > 1);
+    const found = isData ? 0 : new Set(keys.filter((key) => wanted.has(key))).size;
+    const fits = row === likeliest ? (above ? 2 : 1) : 0;
+    return { row, named: found > 0, rank: [found, fits, digits, Math.min(row.cells.length, 2)] };
+  });
+  return bestOf(candidates);
+}
+
+/** Whether a row with a number over every column of numbers names those columns. It throws if there is no telling. */
+export function isHeader({ row, named }: Candidate, below: Row[], { header, transpose }: OpenOptions): boolean {
+  if (header !== undefined) return header !== 'none';
+  const next = below[0]?.cells ?? row.cells;
+  const over = row.cells.filter((cell, column) => looksNumeric(next[column]) && !(column === 0 && isBlank(cell)));
+  if (over.length < 2 || !over.every(looksNumeric) || next.length !== row.cells.length || isBlank(row.cells[0]))
+    return true;
+  const texts = over.map((cell) => textOf(cell).trim());
+  const values = texts.map((text) => Number(text.replace(',', '.')));
+  if (new Set(texts).size < texts.length || texts.some((text) => /[.,]\d{5}/.test(text))) return false;
+  const rising = values.every((value, i) => i === 0 || value > values[i - 1]);
+  const labelled = over.length < row.cells.length;
+  const isCount = values.every((value, i) => value === values[0] + i) && (values[0] === 0 || values[0] > 1000);
+  if (isCount || (labelled && (named || transpose)) || (named && rising && values[0] !== 1)) return true;
+  throw new TableError(
+    `line ${row.line} could be the header or a row of data, as it has numbers where the names should be.`,
+    `Pass --header ${row.line} or --header none.`,
+  );
+}

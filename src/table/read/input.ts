@@ -1,0 +1,98 @@
+import { checkHeldBytes } from '../limits.js';
+import type { Bytes, Sliceable, TableSource } from '../types.js';
+import { ByteReader, chunksOf } from './byte-reader.js';
+
+/** Not every browser's streams can be iterated. */
+async function* chunksFrom(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const reader = stream.getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    reader.cancel().catch(() => {});
+  }
+}
+
+function gunzipByPlatform(bytes: Bytes): Bytes {
+  const chunks = bytes[Symbol.asyncIterator]();
+  const packed = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+  });
+  return chunksFrom(packed.pipeThrough(new DecompressionStream('gzip')));
+}
+
+/** A table's bytes, in order or by position. */
+export class Input {
+  bytes: ByteReader;
+  packed = false;
+  private readonly original: ByteReader;
+  private readonly file: Sliceable | undefined;
+  private consumed = 0;
+
+  constructor(source: TableSource, signal: AbortSignal | undefined) {
+    const given = source instanceof ArrayBuffer || ArrayBuffer.isView(source) ? new Blob([source as BlobPart]) : source;
+    if (
+      typeof given !== 'object' ||
+      !(given && ('size' in given || 'getReader' in given || Symbol.asyncIterator in given))
+    )
+      throw new TypeError(
+        'openTable needs a Blob, a File, bytes or a stream of bytes. For text, pass new Blob([text]).',
+      );
+    this.file = 'size' in given ? given : undefined;
+    const chunks = 'size' in given ? chunksOf(given) : 'getReader' in given ? chunksFrom(given) : given;
+    this.original = new ByteReader(this.counting(chunks, signal));
+    this.bytes = this.original;
+  }
+
+  /** Of the source, so far. Undefined for a stream. */
+  get fraction(): number | undefined {
+    return this.file && this.consumed / this.file.size;
+  }
+
+  /** For a reader that goes by position. */
+  reached(fraction: number): void {
+    this.consumed = fraction * (this.file?.size ?? 0);
+  }
+
+  peek(length: number): Promise<Uint8Array> {
+    return this.bytes.peek(length);
+  }
+
+  unpack(gunzip = gunzipByPlatform): void {
+    this.bytes = new ByteReader(gunzip(this.bytes.rest()));
+    this.packed = true;
+  }
+
+  /** For formats that have their index at the end. A stream is held in memory. */
+  async seekable(): Promise<Sliceable> {
+    if (this.file && !this.packed) return this.file;
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of this.bytes.rest()) {
+      size += chunk.length;
+      checkHeldBytes(
+        size,
+        'this format has to be held whole if it is piped or gzipped, and its size',
+        'Give it as a plain file.',
+      );
+      chunks.push(chunk);
+    }
+    return new Blob(chunks as BlobPart[]);
+  }
+
+  /** It does not wait, as a source may be waiting for bytes that never come. */
+  close(): void {
+    for (const reader of [this.bytes, this.original]) reader.close().catch(() => {});
+  }
+
+  private async *counting(chunks: Bytes, signal: AbortSignal | undefined): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) {
+      signal?.throwIfAborted();
+      this.consumed += chunk.length;
+      yield chunk;
+    }
+  }
+}

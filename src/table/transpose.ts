@@ -1,0 +1,73 @@
+import { rowsPerBlock, wholeOf, withPreview } from './blocks.js';
+import { isBlank, isMissing, textOf } from './cells.js';
+import { TableError } from './errors.js';
+import { numericColumns } from './guess.js';
+import { MAX_COLUMNS } from './limits.js';
+import { looksNumeric } from './numbers.js';
+import { isTotalLabel } from './read/foot.js';
+import type { Block, Field, Table } from './types.js';
+import { listed, quoted } from './wording.js';
+
+/**
+ * Turns a table whose rows are parts. Its first column names them, unless the table is all numbers of one type. Other columns
+ * without a number, such as a taxonomy, describe the parts and are left out.
+ */
+export async function transposed(table: Table, keepTotals: boolean): Promise<Table> {
+  const { fields, name } = table;
+  const whole = await wholeOf(table);
+  if (whole.length >= MAX_COLUMNS)
+    throw new TableError(`${name}: transposed, the table has more than the limit of ${MAX_COLUMNS} columns.`);
+  const isMatrix = fields.every(
+    ({ type }, column) => type !== 'text' && type === fields[0].type && fields[column].name === `${column + 1}`,
+  );
+  // pandas saves its index as the last column.
+  const labels = isMatrix
+    ? -1
+    : fields[0].type === 'text'
+      ? 0
+      : Math.max(
+          0,
+          fields.findIndex(({ type }) => type === 'text'),
+        );
+  const numeric = new Set(numericColumns({ ...table, preview: whole }));
+  const isSample = (column: number): boolean => {
+    if (!keepTotals && column === fields.length - 1 && isTotalLabel(fields[column].name)) return false;
+    const cells = Array.from(numeric.has(column) ? [] : whole.columns[column]);
+    return cells.every(isMissing) || cells.some(looksNumeric);
+  };
+  const others = [...fields.keys()].filter((column) => column !== labels);
+  const samples = others.filter(isSample);
+  const leftOut = others.filter((column) => !isSample(column)).map((column) => fields[column].name);
+  if (leftOut.length > 0)
+    table.notes.push(
+      `${name}: left out what is no sample: the column${leftOut.length > 1 ? 's' : ''} ${listed(leftOut, 10)}.`,
+    );
+
+  const types = new Set(samples.map((column) => fields[column].type));
+  const isNumber = [...types].every((type) => /int|float/.test(type));
+  const type = types.size === 1 && isNumber ? [...types][0] : isNumber ? 'float64' : 'text';
+  const parts = Array.from({ length: whole.length }, (_, row): Field => {
+    const label = labels < 0 ? row + 1 : whole.columns[labels][row];
+    return { name: isBlank(label) ? `line ${whole.lines[row]}` : textOf(label), type, notation: fields[0].notation };
+  });
+  async function* blocks(): AsyncGenerator<Block> {
+    const step = rowsPerBlock(parts.length);
+    for (let first = 0; first < samples.length; first += step) {
+      const some = samples.slice(first, first + step);
+      const cells = parts.map((_, row) => some.map((column) => whole.columns[column][row]));
+      yield {
+        length: some.length,
+        lines: some.map((column) => column + 1),
+        columns: [some.map((column) => fields[column].name), ...cells],
+      };
+    }
+  }
+  const place: Table['place'] = ({ lines }, row, column) =>
+    column ? table.place(whole, column - 1, lines[row] - 1) : `${name}: column ${quoted(fields[lines[row] - 1].name)}`;
+  return {
+    ...table,
+    fields: [{ name: 'sample', type: 'text' }, ...parts],
+    place,
+    ...(await withPreview(blocks(), parts.length + 1)),
+  };
+}
