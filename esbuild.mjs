@@ -49,11 +49,13 @@ await buildFolder('regression', { legalComments: 'none' });
 await buildFolder('table', { splitting: true, legalComments: 'none' });
 await buildFolder('tfjs');
 await buildFolder('cli', {
-  entryPoints: { contcat: 'src/cli/main.ts' },
+  entryPoints: { contcat: 'src/cli/main.ts', probe: 'src/cli/probe.ts' },
   platform: 'node',
   splitting: true,
   // The CommonJS dependencies require Node's own modules.
-  banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
 });
 
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.build.json'], {

@@ -1,15 +1,53 @@
-import { createEngine, type Engine, type EngineOptions, type FloatArray } from '../index.js';
+import { statSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { type AdapterSummary, createEngine, type Engine, type FloatArray } from '../index.js';
+import { isFilePath } from './paths.js';
 
-/** Like `createEngine`, but the CPU keeps float64 also when `'auto'` chose it. */
-export async function openEngine(backend: EngineOptions['backend']): Promise<Engine<FloatArray>> {
-  const engine = await createEngine({ backend });
-  if (engine.backend === 'webgpu') return engine;
-  engine.destroy();
-  return createEngine({ backend: 'cpu' });
+export type Backend = 'auto' | 'webgpu' | 'cpu';
+
+export const FLOAT32_DIGITS = 7;
+
+/** A smaller file is done before a GPU is ready. */
+const GPU_FILE_BYTES = 2 ** 26;
+const PROBE_MS = 30_000;
+
+export async function probeGpu(): Promise<{ adapter?: AdapterSummary; problem?: string }> {
+  const { spawnSync } = await import('node:child_process');
+  const probe = fileURLToPath(new URL('probe.js', import.meta.url));
+  const { status, stdout } = spawnSync(process.execPath, [probe], { encoding: 'utf8', timeout: PROBE_MS });
+  return status === 0
+    ? JSON.parse(stdout.trim().split('\n').at(-1) as string)
+    : { problem: 'WebGPU is not available: its driver failed.' };
 }
 
-export function describeEngine({ adapter }: Engine<FloatArray>): string {
+export function isLargeFile(path: string | undefined): boolean {
+  return isFilePath(path) && (statSync(path, { throwIfNoEntry: false })?.size ?? 0) >= GPU_FILE_BYTES;
+}
+
+/** `'auto'` takes a hardware adapter if the work is large enough to gain from one. The CPU keeps float64. */
+export async function withEngine<Result>(
+  backend: Backend,
+  isLarge: boolean,
+  work: (engine: Engine<FloatArray>) => Promise<Result>,
+): Promise<Result> {
+  const onGpu = backend === 'auto' ? isLarge && (await probeGpu()).adapter?.software === false : backend === 'webgpu';
+  const engine = await createEngine({ backend: onGpu ? 'webgpu' : 'cpu' });
+  try {
+    return await work(engine);
+  } finally {
+    engine.destroy();
+  }
+}
+
+export function describeAdapter(adapter: AdapterSummary | undefined): string {
   return adapter
     ? `webgpu, float32, on ${adapter.name}${adapter.software ? ' (a software adapter)' : ''}`
     : 'cpu, float64';
+}
+
+/** Without the digits that only come from widening a float32. */
+export function widened(values: FloatArray): Float64Array {
+  return values instanceof Float64Array
+    ? values
+    : Float64Array.from(values, (value) => Number(value.toPrecision(FLOAT32_DIGITS)));
 }

@@ -1,4 +1,7 @@
 import type { Fit } from '../regression/index.js';
+import { numberedBlock } from '../table/blocks.js';
+import type { Content, Field } from '../table/index.js';
+import { headingOf } from './outputs.js';
 
 function figure(value: number | null, digits = 5): string {
   if (value === null) return '-';
@@ -44,4 +47,23 @@ export function jsonOf(fit: Fit): string {
   const { covariance, modelCovariance, againstCommonest, predictors, standardisedCoefficients, totals, ...fields } =
     fit;
   return `${JSON.stringify(fields, null, 2)}\n`;
+}
+
+export function coefficientTable({ coefficients }: Fit): Content {
+  const keys = ['part', 'term', 'estimate', 'se', 'z', 'p', 'modelSe'] as const;
+  const fields = keys.map((key, i): Field => ({ name: headingOf(key), type: i < 2 ? 'text' : 'float64' }));
+  const columns = keys.map((key) => coefficients.map((coefficient) => coefficient[key]));
+  return { fields, blocks: [numberedBlock(columns, coefficients.length, 0)] };
+}
+
+/** What to do if the choice of reference costs standard errors. */
+export function adviceOn({ parts, totals, reference, separation, coefficients }: Fit): string[] {
+  const open = new Set(separation.flatMap(({ part, terms }) => (terms.length > 0 ? part : [])));
+  const [best] = [...parts.keys()].filter((i) => !open.has(parts[i])).sort((a, b) => totals[b] - totals[a]);
+  if (!open.has(reference) || best === undefined) return [];
+  const withheld = coefficients.filter(({ se }) => se === null).length;
+  const word = /^[\w.-]+$/.test(parts[best]) ? parts[best] : `'${parts[best].replaceAll("'", "'\\''")}'`;
+  return [
+    `${withheld} of ${coefficients.length} standard errors are withheld with this reference. For those that the data do determine, compare with the commonest part that is not concerned:\n  --reference ${word}`,
+  ];
 }

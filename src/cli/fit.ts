@@ -1,17 +1,22 @@
-import { resolve } from 'node:path';
-import type { Data } from '../regression/index.js';
-import { placed } from './faults.js';
-import { checkDistinct, writeText } from './files.js';
-import { jsonOf, summaryOf } from './fit-report.js';
+import type { Data, Fit } from '../regression/index.js';
+import { type CollectOptions, Columns, collectData, writeTable } from '../table/index.js';
+import { counted, quoted } from '../table/wording.js';
+import { parseRidge } from './arguments.js';
+import { withEngine } from './engines.js';
+import { adviceOn, coefficientTable, jsonOf, summaryOf } from './fit-report.js';
+import { extensionOf, formatOf, namedFormat } from './formats.js';
+import { expectedIn, type Input, withInput } from './input.js';
 import { regression } from './models.js';
-import { type Input, type TableOptions, withInput } from './rewrite.js';
-import { keysIn } from './table/columns.js';
-import { parseNumber } from './table/numbers.js';
-import { readTrainingData, type Selection } from './training-data.js';
-import { quoted, UserError } from './user-error.js';
+import { partColumns } from './parts.js';
+import { Progress } from './progress.js';
+import { checkFiles, type TableOptions } from './rewrite.js';
+import { writeFile } from './write-file.js';
 
-interface FitCommandOptions extends TableOptions {
-  parts: string;
+/** Shares from which it pays to open a GPU and compile for it. */
+const GPU_VALUES = 2 ** 20;
+
+export interface FitCommandOptions extends TableOptions {
+  parts?: string;
   predictors?: string;
   categorical?: string;
   weights?: string;
@@ -19,17 +24,20 @@ interface FitCommandOptions extends TableOptions {
   reference?: string;
   ridge: string;
   save?: string;
+  plot?: string;
   json?: boolean;
 }
 
-function select({ columns, table }: Input, options: FitCommandOptions): Selection {
-  const [parts, predictors, categorical] = (['parts', 'predictors', 'categorical'] as const).map((name) =>
-    options[name] === undefined ? [] : columns.select(`--${name}`, options[name]),
+function select(input: Input, options: FitCommandOptions): CollectOptions & { reference: number } {
+  const columns = new Columns(input.table);
+  const [predictors, categorical] = (['predictors', 'categorical'] as const).map((name) =>
+    options[name] === undefined ? [] : columns.select(options[name], `--${name}`),
   );
+  const weights = options.weights === undefined ? undefined : columns.find(options.weights, '--weights');
+  const parts = partColumns(input, options.parts, weights === undefined ? predictors : [...predictors, weights]);
   const refuse = (column: number | undefined, problem: string): void => {
-    if (column !== undefined) throw new UserError(`the column ${quoted(table.header[column])} ${problem}.`);
+    if (column !== undefined) throw new Error(`the column ${quoted(input.table.fields[column].name)} ${problem}.`);
   };
-  if (parts.length < 2) throw new UserError('--parts must name at least two columns.');
   refuse(
     predictors.find((column) => parts.includes(column)),
     'is in both --parts and --predictors',
@@ -38,16 +46,16 @@ function select({ columns, table }: Input, options: FitCommandOptions): Selectio
     categorical.find((column) => !predictors.includes(column)),
     'is in --categorical and not in --predictors',
   );
-  const names = predictors.map((column) => table.header[column].trim());
-  refuse(
-    predictors.find((_, i) => names.indexOf(names[i]) < i),
-    'has the name of another predictor. Rename one',
-  );
+  const reference =
+    options.reference === undefined ? parts.length - 1 : parts.indexOf(columns.find(options.reference, '--reference'));
+  if (reference < 0) throw new Error('--reference must be one of --parts.');
   return {
     parts,
     predictors,
     categorical,
-    weights: options.weights === undefined ? [] : [columns.find('--weights', options.weights)],
+    weights,
+    reference,
+    onInvalid: options.onInvalid === 'stop' ? 'stop' : 'skip',
   };
 }
 
@@ -56,39 +64,41 @@ function describe({ parts, x, predictors = {} }: Data): string {
   const categorical = Object.entries(predictors).flatMap(([name, column]) =>
     Array.isArray(column) ? ` ${quoted(name)} has ${new Set(column).size} levels.` : [],
   );
-  return `Fitting ${x.length / parts.length} rows of ${parts.length} parts, each closed to sum to 1.${categorical.join('')}`;
+  return `Fitting ${counted(x.length / parts.length, 'row')} of ${parts.length} parts, each closed to sum to 1.${categorical.join('')}`;
+}
+
+function reporterFor(options: FitCommandOptions): (fit: Fit) => Parameters<typeof writeFile>[0] {
+  if (options.json && options.format) throw new Error('pass only one of --json and --format.');
+  if (options.json || (!options.format && extensionOf(options.out) === 'json')) return (fit) => [jsonOf(fit)];
+  const format = formatOf(options);
+  return namedFormat(options) ? (fit) => writeTable(coefficientTable(fit), format) : (fit) => [summaryOf(fit)];
 }
 
 export async function fitTable(path: string, options: FitCommandOptions): Promise<void> {
-  const { save, out, frequencyWeights } = options;
-  const ridge = parseNumber(options.ridge, '.');
-  if (!(ridge >= 0)) throw new UserError(`--ridge: ${quoted(options.ridge)} is not a number of 0 or more.`);
-  if (frequencyWeights && options.weights === undefined) throw new UserError('--frequency-weights needs --weights.');
-  checkDistinct('--save', save, path);
-  if (save !== undefined && [out ?? '-', '-'].some((other) => resolve(other) === resolve(save)))
-    throw new UserError('--save needs a file of its own.');
-  const wanted = [options.parts, options.predictors, options.weights].flatMap((list) => (list ? keysIn(list) : []));
-  await withInput(path, wanted, options, async (input) => {
+  const { save, plot, frequencyWeights } = options;
+  const ridge = parseRidge(options.ridge);
+  if (frequencyWeights && options.weights === undefined) throw new Error('--frequency-weights needs --weights.');
+  if (plot !== undefined && extensionOf(plot) !== 'svg')
+    throw new Error('--plot draws SVG, so its name must end in .svg.');
+  checkFiles(path, options, { '--save': save, '--plot': plot });
+  const report = reporterFor(options);
+  const expected = expectedIn(options.parts, options.predictors, options.weights);
+  const { data, reference, name } = await withInput(path, options, expected, new Progress(false), async (input) => {
     const selection = select(input, options);
-    const last = selection.parts.length - 1;
-    const place =
-      options.reference === undefined
-        ? last
-        : selection.parts.indexOf(input.columns.find('--reference', options.reference));
-    if (place < 0) throw new UserError('--reference must be one of --parts.');
-    const { data, lines } = await readTrainingData(input, selection);
-    console.error(describe(data));
-    const library = await regression();
-    const result = await library
-      .fit(data, { close: true, engine: input.engine, reference: data.parts[place], ridge, frequencyWeights })
-      .catch((error) => {
-        throw placed(error, (row) => lines[row], input.numbers, { x: selection.parts });
-      });
-    if (save !== undefined) {
-      await writeText([library.saveModel(result)], save);
-      checkDistinct('--out', out, save, 'the saved model');
-    }
-    await writeText([options.json ? jsonOf(result) : summaryOf(result)], out);
-    for (const note of result.notes) console.error(note);
+    input.tell();
+    const collected = await collectData(input.table, selection);
+    return { data: collected, reference: collected.parts[selection.reference], name: input.table.name };
   });
+  console.error(describe(data));
+  const { fit, predict, saveModel } = await regression();
+  const result = await withEngine(options.backend, data.x.length >= GPU_VALUES, (engine) =>
+    fit(data, { close: true, engine, reference, ridge, frequencyWeights }).catch((error: Error) => {
+      throw new Error(`${name}: ${error.message.replace(/^The /, 'the ')}`);
+    }),
+  );
+  if (save !== undefined) await writeFile([saveModel(result)], save);
+  if (plot !== undefined)
+    await writeFile([await (await import('./fit-plot.js')).plotOf(data, (some) => predict(result, some))], plot);
+  await writeFile(report(result), options.out);
+  for (const note of [...result.notes, ...adviceOn(result)]) console.error(note);
 }

@@ -1,48 +1,86 @@
 #!/usr/bin/env node
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
+import { headerLine, wholeNumber } from './arguments.js';
 import { fitTable } from './fit.js';
+import { FORMATS } from './formats.js';
 import { info } from './info.js';
+import { headingOf, type Output, PREDICT_OUTPUTS, parseOutputs, SCORE_OUTPUTS } from './outputs.js';
 import { predict } from './predict.js';
 import { score } from './score.js';
 
-const program = new Command('contcat')
-  .description('The continuous categorical distribution, for tables of compositions')
-  .version(version);
+const PARTS =
+  'the columns of the composition: counts, percentages or proportions (default: the numeric columns, if that is unambiguous)';
+const MODEL = 'a model that fit saved';
+const FILE = 'CSV, TSV or spaced text (also gzipped), xlsx, Parquet, Arrow or .npy; - for standard input';
+const COLUMNS = '<columns> is a comma-separated list of names and first:last ranges.';
 
-const PARTS = 'the columns of the composition: counts, percentages or proportions';
+const EXAMPLES: Record<string, string[]> = {
+  score: [
+    'soils.csv --parts sand,silt,clay --lambda 0.2,0.3,0.5',
+    'votes.xlsx --parts red:green --eta-columns eta_red:eta_green --out scored.parquet',
+    'soils.csv.gz --model model.json --outputs mean,entropy --on-invalid skip',
+  ],
+  fit: [
+    'soils.csv --parts sand:clay --predictors depth,region --save model.json --plot fit.svg',
+    'taxa.tsv --transpose --metadata samples.tsv --predictors pH --out coefficients.csv',
+  ],
+  predict: ['sites.csv --model model.json'],
+  sample: ['--lambda 0.2,0.3,0.5 --count 1000 --seed 1', 'sites.csv --model model.json --count 100 --seed 1'],
+};
 
-function tableCommand(name: string, description: string, examples: string[]): Command {
-  const columns = '<columns> is a comma-separated list of names and first:last ranges.';
-  return program
-    .command(name)
-    .description(description)
-    .argument('<file>', 'a CSV file, or - for standard input')
-    .addOption(new Option('--backend <name>', 'where to compute').choices(['auto', 'webgpu', 'cpu']).default('auto'))
-    .addOption(new Option('--decimal <mark>', 'the decimal mark, if the file leaves it in doubt').choices(['.', ',']))
-    .option('--out <file>', 'write here instead of to standard output')
-    .addHelpText(
-      'after',
-      `\n${columns}\n\nExamples:${examples.map((example) => `\n  contcat ${name} ${example}`).join('')}`,
-    );
+function examplesOf(names: string[], most?: number): string {
+  return `Examples:${names.flatMap((name) => EXAMPLES[name].slice(0, most).map((example) => `\n  contcat ${name} ${example}`)).join('')}`;
 }
 
-tableCommand('score', "write a table with each row's log-likelihood added, as CSV", [
-  'soils.csv --parts sand,silt,clay --lambda 0.2,0.3,0.5',
-  'votes.csv --parts red:green --eta-columns eta_red:eta_green --out scored.csv',
-  'soils.csv --model model.json',
-])
+const program = new Command('contcat')
+  .description('The continuous categorical distribution, for tables of compositions')
+  .version(version)
+  .addHelpText('after', `\n${examplesOf(Object.keys(EXAMPLES), 1)}`);
+
+function addTableOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--backend <name>', 'where to compute').choices(['auto', 'webgpu', 'cpu']).default('auto'))
+    .option('--out <file>', 'write here instead of to standard output, in the format of its extension')
+    .addOption(new Option('--format <name>', 'the format, whatever the extension').choices(FORMATS))
+    .optionsGroup('Reading options:')
+    .addOption(
+      new Option('--on-invalid <action>', 'what to do at a bad row').choices(['stop', 'skip', 'keep']).default('stop'),
+    )
+    .option('--transpose', 'the parts are rows, and the samples are columns')
+    .option('--metadata <file>', 'a second table, whose columns are joined by sample name')
+    .option('--key <column>', 'the column of sample names, or own=theirs if the two files differ')
+    .option('--sheet <name>', "a workbook's sheet, by name or number")
+    .option('--header <line>', "the header's line, or none", headerLine)
+    .addOption(new Option('--decimal <mark>', 'the decimal mark, if the file leaves it in doubt').choices(['.', ',']))
+    .option('--encoding <name>', 'the encoding of a text file, if it is not detected')
+    .option('--keep-totals', 'read a last row called Total like any other')
+    .addHelpText('after', `\n${COLUMNS}\n\n${examplesOf([command.name()])}`);
+}
+
+function outputsOption(known: Output[]): Option {
+  return new Option('--outputs <names>', `more columns, from ${known.map(headingOf).join(', ')}`).argParser((list) =>
+    parseOutputs(list, known),
+  );
+}
+
+program
+  .command('score')
+  .description("write a table with each row's log-likelihood added")
+  .argument('<file>', FILE)
   .option('--parts <columns>', PARTS)
   .option('--lambda <values>', 'one weight for each part, for all rows')
   .option('--lambda-columns <columns>', "the columns that hold each row's weights")
   .option('--eta-columns <columns>', "the columns that hold each row's logits")
-  .option('--model <file>', 'a model that fit saved')
+  .option('--model <file>', MODEL)
+  .addOption(outputsOption(SCORE_OUTPUTS))
   .action(score);
 
-tableCommand('fit', 'fit a linear model, and print its coefficients', [
-  'soils.csv --parts sand:clay --predictors depth,region --save model.json',
-])
-  .requiredOption('--parts <columns>', PARTS)
+program
+  .command('fit')
+  .description('fit a linear model, and print its coefficients')
+  .argument('<file>', FILE)
+  .option('--parts <columns>', PARTS)
   .option('--predictors <columns>', 'columns of numbers or of text')
   .option('--categorical <columns>', 'predictors whose numbers are levels')
   .option('--weights <column>', "the column that holds each row's weight")
@@ -50,12 +88,30 @@ tableCommand('fit', 'fit a linear model, and print its coefficients', [
   .option('--reference <column>', 'the part that the others are compared with, instead of the last')
   .option('--ridge <strength>', 'a penalty on the standardised slopes', '0')
   .option('--save <file>', 'write the model here')
+  .option('--plot <file.svg>', 'draw observed against fitted shares here')
   .option('--json', 'print JSON instead of a table')
   .action(fitTable);
 
-tableCommand('predict', "write a table with each part's expected share added, as CSV", ['sites.csv --model model.json'])
-  .requiredOption('--model <file>', 'a model that fit saved')
+program
+  .command('predict')
+  .description("write a table with each part's expected share added")
+  .argument('<file>', FILE)
+  .requiredOption('--model <file>', MODEL)
+  .addOption(outputsOption(PREDICT_OUTPUTS))
   .action(predict);
+
+program
+  .command('sample')
+  .description('draw compositions')
+  .argument('[file]', "a table of the model's predictors, to draw for each of its rows")
+  .option('--lambda <values>', 'one weight for each part')
+  .option('--model <file>', MODEL)
+  .option('--parts <names>', 'what to call the parts')
+  .option('--count <number>', 'how many draws, in all or for each row of the file', wholeNumber, 1)
+  .option('--seed <number>', 'a whole number (default: a random one, which is reported)', wholeNumber)
+  .action(async (path, options) => (await import('./sample.js')).sample(path, options));
+
+for (const command of program.commands) addTableOptions(command);
 
 program.command('info').description('show the version and the back ends that this machine has').action(info);
 

@@ -1,21 +1,24 @@
-import { checkDistinct } from './files.js';
-import { predictorFor, readModel } from './models.js';
-import { addColumns, type TableOptions, withInput } from './rewrite.js';
-import { columnKey } from './table/columns.js';
+import { modelPredictors } from '../table/index.js';
+import { counted } from '../table/wording.js';
+import { describeAdapter, isLargeFile, withEngine } from './engines.js';
+import { withInput } from './input.js';
+import { predictorNames, readModel } from './models.js';
+import { isFilePath } from './paths.js';
+import { Progress } from './progress.js';
+import { checkFiles, rewrite, type TableOptions } from './rewrite.js';
 
 export async function predict(path: string, options: TableOptions & { model: string }): Promise<void> {
+  checkFiles(path, options);
   const model = await readModel(options.model);
-  checkDistinct('--out', options.out, options.model, 'the model');
-  await withInput(
-    path,
-    model.predictors.map(({ name }) => columnKey(name)),
-    options,
-    async (input) => {
-      const apply = await predictorFor(model, input, []);
-      const names = model.parts.map((part) => `mean_${part}`);
-      console.error(
-        `Predicted ${await addColumns(input, names, options.out, async (records) => (await apply(records)).mean)}.`,
-      );
-    },
-  );
+  await withEngine(options.backend, isLargeFile(path), async (engine) => {
+    let rows = 0;
+    await withInput(path, options, predictorNames(model), new Progress(!isFilePath(options.out)), (input) => {
+      const selection = { predictors: modelPredictors(input.table, model) };
+      const plan = { partNames: model.parts, selection, distributionsOf: model.distributionsOf };
+      return rewrite(input, engine, plan, 'mean', options, ({ length }) => {
+        rows += length;
+      });
+    });
+    console.error(`Predicted ${counted(rows, 'row')} (${describeAdapter(engine.adapter)}).`);
+  });
 }

@@ -1,84 +1,56 @@
-import type { Engine, EngineOptions, FloatArray } from '../index.js';
-import { describeEngine, openEngine } from './engines.js';
-import { checkDistinct, inputName, readBytes, writeText } from './files.js';
-import { Columns } from './table/columns.js';
-import { toCsv } from './table/csv-output.js';
-import { type DecimalMark, NumberReader } from './table/numbers.js';
-import type { TextRecord } from './table/records.js';
-import { readTable, type Table } from './table/table.js';
-import { decodeText } from './table/text.js';
-import { UserError } from './user-error.js';
+// What score and predict share: a table goes through the engine and comes out with more columns.
+import type { Distributions, Engine, FloatArray } from '../index.js';
+import { addColumns, type Compute, type Rows, type Selection, writeTable } from '../table/index.js';
+import { type Backend, widened } from './engines.js';
+import { formatOf, hasTypes, type OutputOptions } from './formats.js';
+import type { Input, ReadingOptions } from './input.js';
+import { headingsOf, type Output } from './outputs.js';
+import { checkPaths, STANDARD_STREAM } from './paths.js';
+import { writeFile } from './write-file.js';
 
-export const FLOAT32_DIGITS = 7;
-
-export interface TableOptions {
-  backend: EngineOptions['backend'];
-  decimal?: DecimalMark;
-  out?: string;
+export interface TableOptions extends ReadingOptions, OutputOptions {
+  backend: Backend;
+  model?: string;
+  outputs?: Output[];
 }
 
-/** A table that is being read, and an engine to work on it. */
-export interface Input {
-  table: Table;
-  columns: Columns;
-  numbers: NumberReader;
-  engine: Engine<FloatArray>;
+/** Where each row's distribution comes from. */
+export interface Plan {
+  partNames: string[];
+  selection: Selection;
+  distributionsOf(rows: Rows): Distributions;
 }
 
-/** `wantedKeys` find the header. A fault of the user's gets the file's name. */
-export async function withInput(
-  path: string,
-  wantedKeys: string[],
+/** `others` are further files that will be written. */
+export function checkFiles(
+  path: string | undefined,
+  options: Partial<TableOptions>,
+  others: Record<string, string | undefined> = {},
+): void {
+  const inputs = { 'the input file': path, 'the metadata': options.metadata, 'the model': options.model };
+  checkPaths(inputs, { '--out': options.out ?? STANDARD_STREAM, ...others });
+}
+
+/** `observe` sees each block's first output. */
+export async function rewrite(
+  { table, tell }: Input,
+  engine: Engine<FloatArray>,
+  { partNames, selection, distributionsOf }: Plan,
+  first: Output,
   options: TableOptions,
-  work: (input: Input) => Promise<void>,
+  observe: (rows: Rows, values: Float64Array) => void,
 ): Promise<void> {
-  checkDistinct('--out', options.out, path);
-  const engine = await openEngine(options.backend);
-  try {
-    const table = await readTable(decodeText(readBytes(path)), wantedKeys);
-    const numbers = new NumberReader(table.header, table.delimiter, options.decimal);
-    await work({ table, columns: new Columns(table.header), numbers, engine });
-  } catch (error) {
-    throw error instanceof UserError ? new UserError(`${inputName(path)}: ${error.message}`) : error;
-  } finally {
-    engine.destroy();
-  }
-}
-
-function unusedNames(columns: Columns, wanted: string[]): string[] {
-  const taken = new Set(wanted);
-  return wanted.map((first) => {
-    let name = first;
-    for (let copy = 2; columns.has(name) || (name !== first && taken.has(name)); copy++) name = `${first}_${copy}`;
-    if (name !== first) console.error(`The input has a column ${first}, so the new one is ${name}.`);
-    taken.add(name);
-    return name;
-  });
-}
-
-/** Writes the table with more columns, whose values `compute` gives row after row. Returns a count of the rows, for people. */
-export async function addColumns(
-  { table, columns, engine }: Input,
-  names: string[],
-  out: string | undefined,
-  compute: (records: TextRecord[]) => Promise<FloatArray>,
-): Promise<string> {
-  let rows = 0;
-  async function* csv(): AsyncGenerator<string> {
-    // The header waits for the first rows, so that most faults stop the run before anything is written.
-    let header = toCsv([[...table.header, ...unusedNames(columns, names)]]);
-    for await (const records of table.blocks) {
-      const values = await compute(records);
-      for (const [at, value] of values.entries()) {
-        records[Math.floor(at / names.length)].cells.push(
-          `${values instanceof Float32Array ? Number(value.toPrecision(FLOAT32_DIGITS)) : value}`,
-        );
-      }
-      rows += records.length;
-      yield header + toCsv(records.map(({ cells }) => cells));
-      header = '';
-    }
-  }
-  await writeText(csv(), out);
-  return `${rows} row${rows === 1 ? '' : 's'} (${describeEngine(engine)})`;
+  const format = formatOf(options);
+  const outputs = [...new Set([first, ...(options.outputs ?? [])])];
+  const compute: Compute = async (rows) => {
+    const batch = { ...distributionsOf(rows), ...(selection.parts && { x: rows.x }) };
+    const results = await engine.evaluate(batch, outputs, { close: true });
+    const values = outputs.map((output) => widened(results[output]));
+    observe(rows, values[0]);
+    return values;
+  };
+  const reading = { ...selection, onInvalid: options.onInvalid, typed: hasTypes(format) };
+  const content = addColumns(table, reading, headingsOf(outputs, partNames), compute);
+  tell();
+  await writeFile(writeTable(content, format), options.out);
 }

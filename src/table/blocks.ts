@@ -36,12 +36,28 @@ export function joinCells(pieces: Cells[]): Cells {
   return all;
 }
 
-export function pickRows({ columns, lines }: Block, rows: readonly number[]): Block {
+export function pickRows({ columns, lines, faults }: Block, rows: readonly number[]): Block {
   return {
     length: rows.length,
     columns: columns.map((cells) => rows.map((row) => cells[row])),
     lines: rows.map((row) => lines[row]),
+    faults: new Map(rows.flatMap((row, i) => (faults?.has(row) ? [[i, faults.get(row) as string]] : []))),
   };
+}
+
+/** The blocks with so many copies of each row, cut so that none is large once it has so many columns. */
+export async function* resized(blocks: Table['blocks'], width: number, copies: number): AsyncGenerator<Block> {
+  const step = 4 * rowsPerBlock(width);
+  for await (const block of blocks) {
+    if (copies === 1 && block.length <= step) {
+      yield block;
+      continue;
+    }
+    for (let start = 0, length = copies * block.length; start < length; start += step) {
+      const rows = Array.from({ length: Math.min(step, length - start) }, (_, i) => Math.floor((start + i) / copies));
+      yield pickRows(block, rows);
+    }
+  }
 }
 
 /** Every column of row-major values. */

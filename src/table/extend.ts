@@ -1,5 +1,5 @@
 import type { InvalidRowError } from '../index.js';
-import { columnsOf, pickRows } from './blocks.js';
+import { columnsOf, pickRows, resized } from './blocks.js';
 import { Columns } from './columns.js';
 import { TableError } from './errors.js';
 import { NumberReader } from './number-reader.js';
@@ -10,7 +10,7 @@ import type { Block, Cell, Cells, Content, Field, Rows, Selection, Table } from 
 export type Compute = (rows: Rows) => Promise<ArrayLike<number> | ArrayLike<number>[]>;
 
 /** Fields for results, under names that the table does not have. */
-export function newFields(table: Table, names: readonly string[]): Field[] {
+function newFields(table: Table, names: readonly string[]): Field[] {
   const unused = new Columns(table).unused(names);
   const clashes = names.flatMap((name, i) => (unused[i] === name ? [] : i));
   if (clashes.length > 0) {
@@ -21,11 +21,7 @@ export function newFields(table: Table, names: readonly string[]): Field[] {
 }
 
 /** Runs work on rows, and words the engine's refusal of one in the file's terms. */
-export async function placingFaults<Result>(
-  table: Table,
-  rows: Rows,
-  work: (rows: Rows) => Promise<Result>,
-): Promise<Result> {
+async function placingFaults<Result>(table: Table, rows: Rows, work: (rows: Rows) => Promise<Result>): Promise<Result> {
   try {
     return await work(rows);
   } catch (error) {
@@ -45,11 +41,11 @@ function spread(values: Cells, indices: number[], length: number): Cells {
 
 /**
  * The table with more columns, computed as it is read. With `typed`, the text columns that are read as numbers become
- * numbers, as suits formats that have types. They stay text if invalid rows are kept.
+ * numbers, as suits formats that have types. They stay text if invalid rows are kept. With `copies`, each row comes so many times.
  */
 export function addColumns(
   table: Table,
-  selection: Selection & { typed?: boolean | undefined },
+  selection: Selection & { typed?: boolean | undefined; copies?: number | undefined },
   names: readonly string[],
   compute: Compute,
 ): Content {
@@ -75,7 +71,11 @@ export function addColumns(
     };
   }
   async function* blocks(): AsyncGenerator<Block> {
-    for await (const rows of readRows(table, selection)) yield await extend(rows);
+    const narrowed = {
+      ...table,
+      blocks: resized(table.blocks, table.fields.length + names.length, selection.copies ?? 1),
+    };
+    for await (const rows of readRows(narrowed, selection)) yield await extend(rows);
   }
   const own = table.fields.map((field, column): Field => (retyped.has(column) ? { ...field, type: 'float64' } : field));
   return { fields: [...own, ...newFields(table, names)], blocks: blocks() };

@@ -52,7 +52,7 @@ it('predict and score apply a saved model, with its columns in any order', async
   for (const parts of [[], ['--parts', 'clay:sand']])
     expectClose(run('score', reversed, '--model', 'model.json', ...parts).scores, logLikelihood, 0);
   expect(run('predict', TABLE.replace('east', 'west'), '--model', 'model.json').stderr).toContain(
-    'line 3: the column "site" has the level "west"',
+    'line 3, column "site": the fit did not see the level "west"',
   );
   expect(run('predict', TABLE.replace('depth', 'height'), '--model', 'model.json').stderr).toContain(
     'no column "depth"',
@@ -75,10 +75,10 @@ it('takes numbers as levels if asked, and predicts every row without predictors'
 
 it.each([
   [`${TABLE}1,2,3,NA,east,1\n`, FIT, 'line 42, column "depth": "NA" is not a number'],
-  [`${TABLE}1,2,3,4,NA,1\n`, FIT, 'line 42: the column "site" has a missing value'],
+  [`${TABLE}1,2,3,4,NA,1\n`, FIT, 'line 42, column "site": the value is missing'],
   [`${TABLE}1,2,3,4,7,1\n`, FIT, 'line 42, column "site": "7" is a number, and the column also has text'],
   [`${TABLE}1,-2,3,4,east,1\n`, FIT, 'line 42, column "silt": the value is -2'],
-  [`${TABLE}1,2,3,4,east,-1\n`, [...FIT, '--weights', 'n'], 'line 42: the column "weights" is -1'],
+  [`${TABLE}1,2,3,4,east,-1\n`, [...FIT, '--weights', 'n'], 'line 42, column "n": the value is -1'],
   [TABLE.replace(/\d$/gm, '1'), ['--parts', 'sand:clay', '--predictors', 'n'], 'the column "n" is constant'],
   [TABLE, ['--parts', 'sand:clay', '--predictors', 'clay'], 'in both --parts and --predictors'],
   [TABLE, [...FIT, '--reference', 'depth'], '--reference must be one of --parts'],

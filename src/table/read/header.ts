@@ -49,7 +49,7 @@ function rowAbove(rows: Row[], body: Row[]): Row | undefined {
   const width = first.cells.length;
   const above = rows.filter(({ line }) => line < first.line);
   const fitting = above.flatMap((row, i) => {
-    const filled = filledIn(row);
+    const filled = filledIn(row) - Number(row.cells[0] === '#' && row.cells.length > width);
     if (filled > width || row.cells.length < width - 1 || filled < Math.max(2, filledIn(first) / 2)) return [];
     const isComment = /^\s*#/.test(textOf(row.cells[0]));
     const beforeGap = above.slice(i + 1).some(({ afterGap }) => afterGap);

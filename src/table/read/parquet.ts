@@ -9,7 +9,8 @@ import {
 } from 'hyparquet';
 import { parquetHeader, readPage } from 'hyparquet/src/column.js';
 import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
-import { compressors } from 'hyparquet-compressors';
+import { compressors as stockCompressors } from 'hyparquet-compressors';
+import { decompressBlock } from 'lz4js';
 import { joinCells, numberedBlock, rowsPerBlock, sliceCells } from '../blocks.js';
 import { checkColumns, checkHeldBytes } from '../limits.js';
 import type { Block, Cells, Sliceable } from '../types.js';
@@ -22,6 +23,14 @@ import type { Reading } from './reading.js';
 const PAGE_HEADER_BYTES = 2 ** 16;
 const REMEDY = 'Save it in smaller pieces.';
 
+/** The stock one fails on an empty page, such as the dictionary of a column of nulls. */
+function unpackLz4(packed: Uint8Array, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  decompressBlock(packed, bytes, 0, packed.length, 0);
+  return bytes;
+}
+
+const compressors = { ...stockCompressors, LZ4_RAW: unpackLz4 };
 const parsers = { ...DEFAULT_PARSERS, timestampFromNanoseconds: (ticks: bigint) => ticks };
 
 const readerOf = ({ buffer, byteOffset, length }: Uint8Array) => ({

@@ -1,0 +1,123 @@
+import { randomInt } from 'node:crypto';
+import type { Distributions, Engine, FloatArray } from '../index.js';
+import { columnsOf, numberedBlock, rowsPerBlock, sliceCells } from '../table/blocks.js';
+import {
+  addColumns,
+  type Block,
+  type Compute,
+  type Content,
+  modelPredictors,
+  type Table,
+  writeTable,
+} from '../table/index.js';
+import { counted } from '../table/wording.js';
+import { parseLambda } from './arguments.js';
+import { describeAdapter, widened, withEngine } from './engines.js';
+import { formatOf } from './formats.js';
+import { withInput } from './input.js';
+import { type LoadedModel, predictorNames, readModel } from './models.js';
+import { isFilePath } from './paths.js';
+import { Progress } from './progress.js';
+import { checkFiles, type TableOptions } from './rewrite.js';
+import { writeFile } from './write-file.js';
+
+export interface SampleOptions extends TableOptions {
+  lambda?: string;
+  parts?: string;
+  count: number;
+  seed?: number;
+}
+
+/** One call gives so many shares at most. Further draws come from the seed's next row, so that memory stays constant. */
+const CALL_VALUES = 2 ** 22;
+
+/** The draws of a run, which continue one stream of the seed. */
+class Draws {
+  done = 0;
+  private readonly engine: Engine<FloatArray>;
+  private readonly seed: number;
+  private firstRow = 0;
+
+  constructor(engine: Engine<FloatArray>, seed: number) {
+    this.engine = engine;
+    this.seed = seed;
+  }
+
+  async next(batch: Distributions, count: number): Promise<Float64Array> {
+    const draws = await this.engine.sample(batch, { count, seed: this.seed, firstRow: this.firstRow });
+    this.firstRow += (batch.eta ?? batch.lambda).length / batch.parts;
+    this.done += draws.length / batch.parts;
+    return widened(draws);
+  }
+}
+
+function fromOne(draws: Draws, batch: Distributions, names: string[], count: number, progress: Progress): Content {
+  const [perCall, step] = [Math.floor(CALL_VALUES / batch.parts), rowsPerBlock(batch.parts)];
+  async function* blocks(): AsyncGenerator<Block> {
+    for (let rows = 0; rows < count; ) {
+      const columns = columnsOf(await draws.next(batch, Math.min(perCall, count - rows)), batch.parts);
+      for (let start = 0; start < columns[0].length; start += step) {
+        const some = columns.map((cells) => sliceCells(cells, start, start + step));
+        yield numberedBlock(some, some[0].length, rows);
+        rows += some[0].length;
+        progress.update({ rows, fraction: rows / count });
+      }
+    }
+  }
+  return { fields: names.map((name) => ({ name, type: 'float64' })), blocks: blocks() };
+}
+
+function fromEachRow(draws: Draws, table: Table, model: LoadedModel, { count, onInvalid }: SampleOptions): Content {
+  const compute: Compute = (rows) => draws.next(model.distributionsOf(rows), 1);
+  const selection = { predictors: modelPredictors(table, model), onInvalid, copies: count };
+  return addColumns(
+    table,
+    selection,
+    model.parts.map((part) => `sample_${part}`),
+    compute,
+  );
+}
+
+function namesFor(parts: number, list: string | undefined, known: string[] | undefined): string[] {
+  const names =
+    list?.split(',').map((name) => name.trim()) ?? known ?? Array.from({ length: parts }, (_, i) => `x${i + 1}`);
+  if (names.length !== parts)
+    throw new Error(`--parts has ${counted(names.length, 'name')}, and there are ${parts} parts.`);
+  return names;
+}
+
+export async function sample(path: string | undefined, options: SampleOptions): Promise<void> {
+  if ((options.lambda === undefined) === (options.model === undefined))
+    throw new Error('pass exactly one of --lambda and --model.');
+  if (path !== undefined && (options.model === undefined || options.parts !== undefined))
+    throw new Error('a file holds the predictors of --model, and does not go with --lambda or --parts.');
+  checkFiles(path, options);
+  const { count, seed = randomInt(2 ** 32), out } = options;
+  const format = formatOf(options);
+  const model = options.model === undefined ? undefined : await readModel(options.model);
+  const progress = new Progress(!isFilePath(out));
+  // Writing a draw takes longer than making it, and on the CPU a seed gives the same digits on every machine.
+  await withEngine(options.backend, false, async (engine) => {
+    const draws = new Draws(engine, seed);
+    const write = (content: Content): Promise<void> => writeFile(writeTable(content, format), out);
+    if (model && path !== undefined) {
+      await withInput(path, options, predictorNames(model), progress, ({ table }) =>
+        write(fromEachRow(draws, table, model, options)),
+      );
+    } else {
+      const lambda = model ? [] : parseLambda(options.lambda as string);
+      // The terms are centred, so the intercept alone is the model at the fit's average predictors.
+      const batch = model
+        ? { parts: model.parts.length, eta: model.standardisedCoefficients[0] }
+        : { parts: lambda.length, lambda };
+      if (model?.predictors.length)
+        console.error("Drawing at the average of the fit's predictors. Give a file of predictors to draw at those.");
+      await write(fromOne(draws, batch, namesFor(batch.parts, options.parts, model?.parts), count, progress)).finally(
+        () => progress.stop(),
+      );
+    }
+    console.error(
+      `Drew ${counted(draws.done, 'composition')} with --seed ${seed} (${describeAdapter(engine.adapter)}).`,
+    );
+  });
+}
