@@ -6,7 +6,7 @@ export interface Runner {
   /** The most values that a chunk should hold in one array. */
   readonly chunkValues: number;
   /** Work that need not hold up other jobs' chunks, such as compiling. */
-  prepare?(): Promise<void>;
+  prepare?(): Promise<unknown>;
   /** Fills the chunk's results. Invalid rows come out as NaN. */
   run(chunk: Chunk): Promise<void>;
   close?(): void;
@@ -17,6 +17,4 @@ export interface Backend<Operation> {
   /** How many chunks may be under way at once, over all jobs. */
   readonly concurrency: number;
   open(job: Job, operation: Operation): Runner;
-  /** Frees what the back end holds, and rejects its pending work with `reason`. */
-  destroy?(reason: Error): void;
 }

@@ -43,14 +43,16 @@ export interface Job extends Shape {
 export const CALL_OPTIONS = ['onInvalid', 'signal', 'onProgress'];
 
 export function inputsOf<Value>(inputs: ByRole<Value>): [Role, Value][] {
-  return ROLES.flatMap((role): [Role, Value][] => (inputs[role] ? [[role, inputs[role]]] : []));
+  return ROLES.filter((role) => inputs[role]).map((role) => [role, inputs[role] as Value]);
 }
 
 export function mapInputs<From, To>(
   inputs: ByRole<From>,
   map: (input: From, role: Role) => To | undefined,
 ): ByRole<To> {
-  return Object.fromEntries(inputsOf(inputs).map(([role, input]) => [role, map(input, role)]));
+  const mapped: ByRole<To> = {};
+  for (const [role, input] of inputsOf(inputs)) mapped[role] = map(input, role);
+  return mapped;
 }
 
 export function widthOfInput(role: Role, { parts, widths }: Shape): number {

@@ -12,13 +12,13 @@ import type { KernelPlan, PreparedKernel } from '../gpu/kernel.js';
 import type { KernelOptions } from '../gpu/types.js';
 import { DIVERGENCE, EVALUATE, INVERSE, MGF, type Operation, SAMPLE } from './operations.js';
 import { planKernel } from './plans.js';
-import { Scheduler } from './scheduler.js';
+import { schedulerFor } from './scheduler.js';
 import { streamBatches } from './stream.js';
 import type { Engine, EngineOptions } from './types.js';
 import { WORKINGS } from './workings.js';
 
 export function engineOn(backend: Backend<Operation>, ArrayType: FloatArrayType): Engine<FloatArray> {
-  const scheduler = new Scheduler(backend, ArrayType);
+  const scheduler = schedulerFor(backend, ArrayType);
   const gpu = backend instanceof GpuBackend ? backend : undefined;
   const prepare = (plan: KernelPlan): Promise<PreparedKernel> => {
     scheduler.fuse.check();
@@ -42,7 +42,10 @@ export function engineOn(backend: Backend<Operation>, ArrayType: FloatArrayType)
     sample: async (batch, options = {}) => scheduler.runOne(sampleJob(batch, options), SAMPLE, options),
     etaFromMean: async (batch, options = {}) => scheduler.runOne(inverseJob(batch, options), INVERSE, options),
     prepare: async (options: object) => prepare(planKernel(options as KernelOptions)),
-    destroy: () => scheduler.destroy(),
+    destroy() {
+      scheduler.fuse.blow(new Error('The engine was destroyed. Call createEngine for a new one.'));
+      gpu?.destroy(scheduler.fuse.failure as Error);
+    },
   } as Engine<FloatArray>;
   WORKINGS.set(engine, { scheduler, prepare });
   return engine;

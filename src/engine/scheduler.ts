@@ -5,7 +5,7 @@ import { type FloatArrayType, Run } from '../batch/run.js';
 import type { EvaluateOptions, FloatArray, MethodOptions } from '../batch/types.js';
 import { abortable } from '../util/abortable.js';
 import { Fuse } from '../util/fuse.js';
-import { Semaphore } from '../util/semaphore.js';
+import { semaphore } from '../util/semaphore.js';
 import { TimeSlicer } from '../util/time-slicer.js';
 import type { Operation } from './operations.js';
 
@@ -13,79 +13,68 @@ import type { Operation } from './operations.js';
 const MAX_PAIRED_CALLS = 2;
 
 /** Feeds the chunks of all of an engine's calls to its back end, a few at a time. */
-export class Scheduler {
+export interface Scheduler {
   /** Blown when the engine is destroyed. */
-  readonly fuse = new Fuse();
-  private readonly backend: Backend<Operation>;
-  private readonly ArrayType: FloatArrayType;
-  private readonly slots: Semaphore;
-  private readonly pairedCalls = new Semaphore(MAX_PAIRED_CALLS);
-  private readonly slicer = new TimeSlicer();
-
-  constructor(backend: Backend<Operation>, ArrayType: FloatArrayType) {
-    this.backend = backend;
-    this.ArrayType = ArrayType;
-    this.slots = new Semaphore(backend.concurrency);
-  }
-
+  fuse: Fuse;
   run(
     job: Job,
     operation: Operation,
     options: EvaluateOptions<string>,
-    ArrayType = this.ArrayType,
-  ): Promise<ResultArrays> {
-    const work = (): Promise<ResultArrays> => this.runChunks(job, operation, options, ArrayType);
-    return job.allPairs ? this.pairedCalls.hold(work, options.signal) : work();
-  }
-
+    ArrayType?: FloatArrayType,
+  ): Promise<ResultArrays>;
   /** For a job with one output. */
-  async runOne(job: Job, operation: Operation, options: MethodOptions): Promise<FloatArray> {
-    const [name] = job.outputs;
-    const into = options.into === undefined ? undefined : { [name]: options.into };
-    return (await this.run(job, operation, { ...options, into }))[name] as FloatArray;
-  }
+  runOne(job: Job, operation: Operation, options: MethodOptions): Promise<FloatArray>;
+}
 
-  destroy(): void {
-    if (this.fuse.failure) return;
-    const reason = new Error('The engine was destroyed. Call createEngine for a new one.');
-    this.fuse.blow(reason);
-    this.backend.destroy?.(reason);
-  }
+export function schedulerFor(backend: Backend<Operation>, DefaultArrayType: FloatArrayType): Scheduler {
+  const fuse = new Fuse();
+  const slicer = new TimeSlicer();
+  const holdSlot = semaphore(backend.concurrency);
+  const holdPairs = semaphore(MAX_PAIRED_CALLS);
 
-  private async runChunks(
-    job: Job,
-    operation: Operation,
-    options: EvaluateOptions<string>,
-    ArrayType: FloatArrayType,
-  ): Promise<ResultArrays> {
-    this.fuse.check();
-    const run = new Run(job, options, ArrayType);
-    const runner = this.backend.open(job, operation);
-    const pending: Promise<Chunk>[] = [];
-    let ended = false;
-    const compute = async (chunk: Chunk): Promise<Chunk> => {
-      await this.slicer.pauseIfDue();
-      this.fuse.check();
-      options.signal?.throwIfAborted();
-      if (ended) throw new Error('An earlier chunk failed.');
-      await runner.run(chunk);
-      return chunk;
-    };
-    try {
-      if (runner.prepare && job.rows > 0) await abortable(runner.prepare(), options.signal);
-      for (const chunk of run.chunks(runner.chunkValues)) {
-        const computed = this.slots.hold(() => compute(chunk), options.signal);
-        // Its failure is raised when its turn comes.
-        computed.catch(() => {});
-        if (pending.push(computed) === this.backend.concurrency) run.accept(await (pending.shift() as Promise<Chunk>));
+  const run: Scheduler['run'] = (job, operation, options, ArrayType = DefaultArrayType) => {
+    const { signal } = options;
+    const runChunks = async (): Promise<ResultArrays> => {
+      fuse.check();
+      const run = new Run(job, options, ArrayType);
+      const runner = backend.open(job, operation);
+      const pending: Promise<Chunk>[] = [];
+      let ended = false;
+      const compute = async (chunk: Chunk): Promise<Chunk> => {
+        await slicer.pauseIfDue();
+        fuse.check();
+        signal?.throwIfAborted();
+        if (!ended) await runner.run(chunk);
+        return chunk;
+      };
+      try {
+        if (runner.prepare && job.rows > 0) await abortable(runner.prepare(), signal);
+        for (const chunk of run.chunks(runner.chunkValues)) {
+          const computed = holdSlot(() => compute(chunk), signal);
+          // Its failure is raised when its turn comes.
+          computed.catch(() => {});
+          if (pending.push(computed) === backend.concurrency) run.accept(await (pending.shift() as Promise<Chunk>));
+        }
+        while (pending.length > 0) run.accept(await (pending.shift() as Promise<Chunk>));
+        return run.finish();
+      } finally {
+        ended = true;
+        // Nothing may write to the caller's arrays once the call has settled.
+        await Promise.allSettled(pending);
+        runner.close?.();
       }
-      while (pending.length > 0) run.accept(await (pending.shift() as Promise<Chunk>));
-      return run.finish();
-    } finally {
-      ended = true;
-      // Nothing may write to the caller's arrays once the call has settled.
-      if (pending.length > 0) await Promise.allSettled(pending);
-      runner.close?.();
-    }
-  }
+    };
+    return job.allPairs ? holdPairs(runChunks, signal) : runChunks();
+  };
+
+  return {
+    fuse,
+    run,
+    async runOne(job, operation, options) {
+      const [name] = job.outputs;
+      return (await run(job, operation, { ...options, into: { [name]: options.into } } as EvaluateOptions<string>))[
+        name
+      ] as FloatArray;
+    },
+  };
 }

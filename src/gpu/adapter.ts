@@ -1,3 +1,4 @@
+import { inNode } from './dawn-naps.js';
 import type { AdapterSummary } from './types.js';
 
 /** Node crashes if this is collected while any of its objects is in use. */
@@ -12,7 +13,7 @@ async function loadDawn(): Promise<GPU> {
 
 async function findGpu(): Promise<GPU> {
   if (globalThis.navigator?.gpu) return navigator.gpu;
-  if (!(globalThis as { process?: { versions?: { node?: string } } }).process?.versions?.node) {
+  if (!inNode()) {
     throw new Error('navigator.gpu is missing. WebGPU needs a browser that has it and a page from https or localhost');
   }
   dawn ??= loadDawn();

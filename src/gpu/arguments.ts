@@ -16,6 +16,9 @@ const MAX_STRIDE = 2 ** 32 - WORD_BYTES;
 /** What the caller calls the bindings that it knows by another name. */
 export type ArgumentNames = Record<string, string>;
 
+/** Fills `spans`. */
+type ArgumentChecker = (buffers: object, spans: Spans) => Extent;
+
 /** One buffer argument of a kernel. */
 interface Slot {
   name: string;
@@ -83,48 +86,37 @@ function slotsOf(signature: Signature, names: ArgumentNames): Slot[] {
 }
 
 /** Checks the arguments of `encode`, so that a mistake throws with its name instead of spoiling a whole submit. */
-export class ArgumentChecker {
-  private readonly signature: Signature;
-  private readonly slots: Slot[];
-  private readonly names: string[];
-  private readonly maxSpanBytes: number;
-  private readonly makesDraws: boolean;
-
-  constructor(context: GpuContext, signature: Signature, names: ArgumentNames) {
-    this.signature = signature;
-    this.slots = slotsOf(signature, names);
-    this.makesDraws = signature.outputs.includes('sample');
-    const counts = ['rows', ...(signature.allPairs ? ['parameterRows'] : []), ...(this.makesDraws ? DRAW_OPTIONS : [])];
-    // x may come to a kernel that has no use for it, so that one set of inputs serves several kernels.
-    this.names = [...new Set([...counts, 'x', ...this.slots.map(({ name }) => name)])];
-    this.maxSpanBytes = context.maxBindingBytes - context.offsetAlignment;
-  }
-
-  /** Fills `spans`. */
-  check(buffers: object, spans: Spans): Extent {
-    checkKeys("this kernel's arguments", buffers, this.names);
+export function argumentChecker(context: GpuContext, signature: Signature, names: ArgumentNames): ArgumentChecker {
+  const { allPairs, parts, outputs } = signature;
+  const slots = slotsOf(signature, names);
+  const makesDraws = outputs.includes('sample');
+  const counts = ['rows', ...(allPairs ? ['parameterRows'] : []), ...(makesDraws ? DRAW_OPTIONS : [])];
+  // x may come to a kernel that has no use for it, so that one set of inputs serves several kernels.
+  const known = [...new Set([...counts, 'x', ...slots.map(({ name }) => name)])];
+  const maxSpanBytes = context.maxBindingBytes - context.offsetAlignment;
+  return (buffers, spans) => {
+    checkKeys("this kernel's arguments", buffers, known);
     const given = buffers as Record<string, BufferArgument | undefined>;
-    const { allPairs, parts } = this.signature;
     const rows = checkInteger('rows', given.rows);
     const fanOut = allPairs ? checkInteger('parameterRows', given.parameterRows) : 1;
-    const draws = this.makesDraws ? checkDraws(buffers, rows) : undefined;
+    const draws = makesDraws ? checkDraws(buffers, rows) : undefined;
     const repeats = draws?.count ?? 1;
     checkPairedRows(fanOut, parts);
-    for (const slot of this.slots) {
+    for (const slot of slots) {
       const argument = given[slot.name];
       if (argument === undefined && slot.optional) continue;
       const count = slot.rows === 'parameters' ? fanOut : slot.rows === 'batch' ? rows : rows * fanOut * repeats;
       const span = spanOf(slot, argument as BufferArgument, count);
-      if (slot.rows !== 'batch' && bytesOf(span, fanOut) > this.maxSpanBytes) {
+      if (slot.rows !== 'batch' && bytesOf(span, fanOut) > maxSpanBytes) {
         throw new RangeError(
-          `${slot.name} is too wide: ${fanOut} of its rows, at stride ${span.stride}, must fit in ${this.maxSpanBytes} bytes.`,
+          `${slot.name} is too wide: ${fanOut} of its rows, at stride ${span.stride}, must fit in ${maxSpanBytes} bytes.`,
         );
       }
       // The inputs come first, so each output meets every argument that it could clash with.
-      const other = slot.written && this.slots.find(({ key }) => spans[key]?.buffer === span.buffer);
+      const other = slot.written && slots.find(({ key }) => spans[key]?.buffer === span.buffer);
       if (other) throw new TypeError(`${slot.name} shares its buffer with ${other.name}; each output needs its own.`);
       spans[slot.key] = span;
     }
     return { rows: rows * repeats, fanOut, draws };
-  }
+  };
 }

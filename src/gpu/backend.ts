@@ -3,7 +3,7 @@ import type { Job } from '../batch/job.js';
 import type { DeviceKeeper } from './device-keeper.js';
 import { type KernelPlan, type PreparedKernel, prepareKernel } from './kernel.js';
 import type { GpuOperation } from './operation.js';
-import { GpuRunner } from './runner.js';
+import { gpuRunner } from './runner.js';
 
 export class GpuBackend implements Backend<GpuOperation> {
   /** One chunk uploads while another computes and a third is read back. */
@@ -19,13 +19,14 @@ export class GpuBackend implements Backend<GpuOperation> {
   }
 
   open(job: Job, operation: GpuOperation): Runner {
-    return new GpuRunner(this.keeper, job, operation);
+    return gpuRunner(this.keeper, job, operation);
   }
 
   prepare(plan: KernelPlan): Promise<PreparedKernel> {
     return this.keeper.withContext((context) => prepareKernel(context, plan));
   }
 
+  /** Frees what the back end holds, and rejects its pending work with `reason`. */
   destroy(reason: Error): void {
     this.keeper.destroy(reason);
   }

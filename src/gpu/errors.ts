@@ -3,16 +3,19 @@ export class DeviceLostError extends Error {
   override readonly name = 'DeviceLostError';
 }
 
-/** Runs `work` inside error scopes of its own, so that the application's scopes and handlers see nothing of it. */
+/**
+ * Runs `work` inside error scopes of its own, so that the application's scopes and handlers see nothing of it. Internal
+ * errors need none: they come from creating a pipeline, whose promise then rejects.
+ */
 export async function withErrorScopes<Value>(device: GPUDevice, work: () => Value | Promise<Value>): Promise<Value> {
-  const filters: GPUErrorFilter[] = ['out-of-memory', 'validation', 'internal'];
-  for (const filter of filters.toReversed()) device.pushErrorScope(filter);
+  device.pushErrorScope('validation');
+  device.pushErrorScope('out-of-memory');
   const outcome = (async () => work())();
-  const popped = filters.map(() => device.popErrorScope().catch(() => null));
-  const [errors] = await Promise.all([Promise.all(popped), outcome.catch(() => {})]);
-  const first = errors.findIndex(Boolean);
-  if (first < 0) return outcome;
-  const cause = errors[first] as GPUError;
-  const what = filters[first] === 'out-of-memory' ? 'The GPU is out of memory' : 'WebGPU reported an error';
-  throw new Error(`${what}: ${cause.message}`, { cause });
+  const pop = (): Promise<GPUError | null> => device.popErrorScope().catch(() => null);
+  const [outOfMemory, invalid] = await Promise.all([pop(), pop(), outcome.catch(() => null)]);
+  const cause = outOfMemory ?? invalid;
+  if (!cause) return outcome;
+  throw new Error(`${outOfMemory ? 'The GPU is out of memory' : 'WebGPU reported an error'}: ${cause.message}`, {
+    cause,
+  });
 }

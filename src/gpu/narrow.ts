@@ -20,42 +20,34 @@ export function writeLogits(gaps: Float64Array, eta: Float32Array, start: number
   for (let i = 0; i < gaps.length; i++) eta[start + i] = -keptPositive(gaps[i]);
 }
 
+export interface NarrowedParameters {
+  eta: Float32Array;
+  /** Turns results for `eta` into results for the parameters as given. */
+  restore(results: ResultArrays): void;
+}
+
 /** Float64 parameters as float32 logits whose top is 0. */
-export class NarrowedParameters {
-  readonly eta: Float32Array;
-  private readonly inLambda: boolean;
-  private readonly given: FloatArray;
-  private readonly tops: Float64Array;
-
-  constructor(parts: number, input: Input | undefined, given: FloatArray) {
-    const readGaps = gapReaderFor(input);
-    const gaps = new Float64Array(parts);
-    const eta = new Float32Array(given.length);
-    const tops = new Float64Array(given.length / parts);
-    for (let row = 0, start = 0; row < tops.length; row++, start += parts) {
-      tops[row] = readGaps(given, start, gaps);
-      if (Number.isNaN(tops[row])) eta[start] = NaN;
-      else writeLogits(gaps, eta, start);
-    }
-    this.eta = eta;
-    this.inLambda = input?.parameter === 'lambda';
-    this.given = given;
-    this.tops = tops;
+export function narrowParameters(parts: number, input: Input | undefined, given: FloatArray): NarrowedParameters {
+  const readGaps = gapReaderFor(input);
+  const gaps = new Float64Array(parts);
+  const eta = new Float32Array(given.length);
+  const tops = new Float64Array(given.length / parts);
+  for (let row = 0, start = 0; row < tops.length; row++, start += parts) {
+    tops[row] = readGaps(given, start, gaps);
+    if (Number.isNaN(tops[row])) eta[start] = NaN;
+    else writeLogits(gaps, eta, start);
   }
-
-  /** Turns results for `eta` into results for the parameters as given. Shared rows repeat along the results. */
-  restore({ logNormalizer, logNormalizerGradient, logLikelihoodGradient }: ResultArrays): void {
-    const { tops, given } = this;
-    for (let first = 0; logNormalizer && first < logNormalizer.length; first += tops.length) {
-      for (let row = 0; row < tops.length; row++) logNormalizer[first + row] += tops[row];
-    }
-    if (!this.inLambda) return;
-    for (const gradient of [logNormalizerGradient, logLikelihoodGradient]) {
-      for (let first = 0; gradient && first < gradient.length; first += given.length) {
-        for (let i = 0; i < given.length; i++) if (given[i] !== 0) gradient[first + i] /= given[i];
+  return {
+    eta,
+    restore({ logNormalizer, logNormalizerGradient, logLikelihoodGradient }) {
+      // Shared rows repeat along the results.
+      for (let i = 0; logNormalizer && i < logNormalizer.length; i++) logNormalizer[i] += tops[i % tops.length];
+      if (input?.parameter !== 'lambda') return;
+      for (const gradient of [logNormalizerGradient, logLikelihoodGradient]) {
+        for (let i = 0; gradient && i < gradient.length; i++) gradient[i] /= given[i % given.length] || 1;
       }
-    }
-  }
+    },
+  };
 }
 
 /** Float64 compositions as float32 shares that sum to 1. */

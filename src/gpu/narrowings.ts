@@ -5,7 +5,7 @@ import { rowOutputsFor } from '../batch/outputs.js';
 import type { FloatArray } from '../batch/types.js';
 import { RowPair } from '../cpu/divergence.js';
 import { TiltedRow } from '../cpu/mgf.js';
-import { NarrowedParameters, narrowShares, narrowVectors, writeLogits } from './narrow.js';
+import { type NarrowedParameters, narrowParameters, narrowShares, narrowVectors, writeLogits } from './narrow.js';
 import type { Narrowing } from './operation.js';
 
 /** Narrows those inputs that are not float32, each on its own. */
@@ -27,16 +27,15 @@ export function narrowEach(job: Job): Narrowing {
     },
     stage({ inputs: { parameters, x, vector } }) {
       if (wideParameters && !(narrowed && job.sharesParameters)) {
-        narrowed = new NarrowedParameters(parts, inputs.parameters, parameters as FloatArray);
+        narrowed = narrowParameters(parts, inputs.parameters, parameters as FloatArray);
       }
-      const own = narrowed;
       return {
         inputs: {
-          parameters: own?.eta ?? (parameters as Float32Array),
+          parameters: narrowed?.eta ?? (parameters as Float32Array),
           x: x && wideX ? narrowShares(job, x) : (x as Float32Array),
           vector: vector && wideVector ? narrowVectors(parts, vector) : (vector as Float32Array),
         },
-        restore: (results) => own?.restore(results),
+        restore: narrowed?.restore,
       };
     },
   };

@@ -19,7 +19,7 @@ export interface Signature extends Shape {
 export interface Staged {
   inputs: ByRole<Float32Array>;
   /** Turns the GPU's results into those for the inputs as given. */
-  restore?(results: ResultArrays): void;
+  restore?: ((results: ResultArrays) => void) | undefined;
 }
 
 /** How a job whose inputs are not all float32 gets to the GPU. */

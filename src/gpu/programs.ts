@@ -4,7 +4,7 @@ import { COMPUTE_STAGE, LABEL } from './flags.js';
 import type { Shader } from './shader.js';
 import { type Constants, specialise } from './specialise.js';
 
-const MAX_PROGRAMS = 256;
+const MAX_ENTRIES = 512;
 
 /** A specialised shader, ready to dispatch. */
 export interface Program {
@@ -53,7 +53,7 @@ export function describeProgram(
 /** Compiles each variant once, also when it is asked for again while it compiles. */
 export class ProgramCache {
   private readonly device: GPUDevice;
-  private readonly programs = new LruCache<Promise<Program>>(MAX_PROGRAMS);
+  private readonly programs = new LruCache<Promise<unknown>>(MAX_ENTRIES);
 
   constructor(device: GPUDevice) {
     this.device = device;
@@ -61,15 +61,21 @@ export class ProgramCache {
 
   /** `key` must tell the shader's variants apart. */
   get(shader: Shader, key: string, describe: () => Variant): Promise<Program> {
-    const fullKey = `${shader.name} ${key}`;
-    return this.programs.get(fullKey, () => {
-      const program = withErrorScopes(this.device, async () => {
+    return this.once(`${shader.name} ${key}`, () =>
+      withErrorScopes(this.device, async () => {
         const [layouts, descriptor] = describeProgram(this.device, shader, describe());
         return { ...layouts, pipeline: await this.device.createComputePipelineAsync(descriptor) };
-      });
-      program.catch(() => this.programs.evict(fullKey));
-      return program;
-    });
+      }),
+    );
+  }
+
+  /** Keeps a program, or a set of them, unless it fails to compile. */
+  once<Compiled>(key: string, compile: () => Promise<Compiled>): Promise<Compiled> {
+    return this.programs.get(key, () => {
+      const compiled = compile();
+      compiled.catch(() => this.programs.evict(key));
+      return compiled;
+    }) as Promise<Compiled>;
   }
 
   clear(): void {

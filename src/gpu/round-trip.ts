@@ -12,19 +12,12 @@ import { packedSpan, type Span } from './span.js';
 export const STORAGE_USAGE = STORAGE | COPY_SRC | COPY_DST;
 
 /** Puts rows of so many values on the GPU for the length of the trip. A single row is broadcast. */
-export type Upload = (values: Float32Array, width: number) => Span;
+type Upload = (values: Float32Array, width: number) => Span;
 
 /** Chrome refuses resizable memory, and shared memory crashes Dawn in Node. */
 function inPlainMemory(values: Float32Array): Float32Array<ArrayBuffer> {
   const plain = typeName(values.buffer) === 'ArrayBuffer' && !(values.buffer as { resizable?: boolean }).resizable;
   return plain ? (values as Float32Array<ArrayBuffer>) : values.slice();
-}
-
-/** A lost device fails a mapping too, and `device.lost` may settle only later. */
-async function explainFailedMapping(context: GpuContext, cause: Error | undefined): Promise<never> {
-  if (cause?.name === 'AbortError') context.markLost('its results could not be read');
-  await context.fuse.guard(context.device.queue.onSubmittedWorkDone().catch(() => {}));
-  throw new Error(`The results could not be read from the GPU: ${cause?.message}`, { cause });
 }
 
 /** Uploads, computes and reads back in one submit. `results` is written only if all of it succeeded. */
@@ -37,7 +30,6 @@ export async function roundTrip(
   context.fuse.check();
   const { device, pool } = context;
   const arrays = Object.entries(results) as [string, FloatArray][];
-  const resultBytes = arrays.reduce((bytes, [, values]) => bytes + values.length * WORD_BYTES, 0);
   const taken: GPUBuffer[] = [];
   const take = (bytes: number, usage: number): GPUBuffer => {
     const buffer = pool.take(bytes, usage);
@@ -49,13 +41,15 @@ export async function roundTrip(
     device.queue.writeBuffer(span.buffer, 0, inPlainMemory(values));
     return values.length === width ? { ...span, stride: 0 } : span;
   };
-  let mappingFailure: Error | undefined;
-  const submit = (): Promise<GPUBuffer> => {
+  let readback!: GPUBuffer;
+  let bytes = 0;
+  const submit = (): Promise<Error | undefined> => {
     const outputs: Spans = {};
     for (const [name, { length }] of arrays) {
       outputs[name] = packedSpan(take(length * WORD_BYTES, STORAGE_USAGE), widthOf(name, parts));
+      bytes += length * WORD_BYTES;
     }
-    const readback = take(resultBytes, MAP_READ | COPY_DST);
+    readback = take(bytes, MAP_READ | COPY_DST);
     const encoder = device.createCommandEncoder({ label: LABEL });
     const pass = encoder.beginComputePass({ label: LABEL });
     record(new Recorder(context, pass, false), upload, outputs);
@@ -67,18 +61,19 @@ export async function roundTrip(
     }
     device.queue.submit([encoder.finish()]);
     // A failed mapping is told apart below, once the error scopes have had their say.
-    const settled = (failure?: Error): GPUBuffer => {
-      mappingFailure = failure;
-      return readback;
-    };
-    return readback.mapAsync(READ_MODE, 0, resultBytes).then(settled, settled);
+    return readback.mapAsync(READ_MODE, 0, bytes).catch((failure) => failure);
   };
 
   try {
-    const readback = await context.fuse.guard(withErrorScopes(device, submit));
-    if (readback.mapState !== 'mapped') await explainFailedMapping(context, mappingFailure);
+    const cause = await context.fuse.guard(withErrorScopes(device, submit));
+    if (readback.mapState !== 'mapped') {
+      // A lost device fails a mapping too, and `device.lost` may settle only later.
+      if (cause?.name === 'AbortError') context.markLost('its results could not be read');
+      await context.fuse.guard(device.queue.onSubmittedWorkDone().catch(() => {}));
+      throw new Error(`The results could not be read from the GPU: ${cause?.message}`, { cause });
+    }
     context.fuse.check();
-    const mapped = new Float32Array(readback.getMappedRange(0, resultBytes));
+    const mapped = new Float32Array(readback.getMappedRange(0, bytes));
     let offset = 0;
     for (const [, values] of arrays) {
       values.set(mapped.subarray(offset, offset + values.length));

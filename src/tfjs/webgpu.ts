@@ -5,7 +5,7 @@ import { checkParts } from '../batch/checks.js';
 import { GpuContext } from '../gpu/context.js';
 import { policyFor } from '../gpu/device-keeper.js';
 import { WORD_BYTES } from '../gpu/flags.js';
-import { PreparedKernel } from '../gpu/kernel.js';
+import { kernelOf, type PreparedKernel } from '../gpu/kernel.js';
 import type { Signature } from '../gpu/operation.js';
 import { describeProgram } from '../gpu/programs.js';
 import { STORAGE_USAGE } from '../gpu/round-trip.js';
@@ -36,7 +36,7 @@ function compile(context: GpuContext, parts: number): PreparedKernel {
     variantOf({}, signature, tiling, evaluateShader, OUTPUTS),
   );
   const own = [{ program: { ...layouts, pipeline: device.createComputePipeline(descriptor) }, layers: 1 }];
-  return new PreparedKernel(
+  return kernelOf(
     context,
     {},
     { signature, tiling, summaryWords: 0, own, summarise: undefined, broadcast: undefined, sums: undefined },
