@@ -1,12 +1,10 @@
 // The core has a budget of 30 kB after gzip, and these are the savings that an application's minifier cannot make.
 import { writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { shortConstants, shortProperties } from './internal-names.mjs';
-import { wgslWithConstants } from './wgsl-loader.mjs';
+import { wgslWithNames } from './wgsl-loader.mjs';
 
-/** The modules that come first. The shaders get a code table of their own from gzip, and like code lies together. */
-const LEADING_MODULES = ['src/gpu/shaders.ts'];
-
+const NUMBER = /(?<=^(?:var|[^\s/].*,) )([A-Z][A-Z_\d]+) = ([\d.e-]+)(?=[,;])/gm;
 const FUNCTION = /^(async )?function (\w+)(\(.*\)) (\{$[\s\S]*?^\})/gm;
 
 /** Only for functions that nothing mentions before their declaration, as an arrow is not hoisted. */
@@ -17,6 +15,17 @@ function withArrows(code) {
   });
 }
 
+/** An application's minifier folds a named number only if it is very short. */
+async function withNumbersInPlace(code) {
+  const define = Object.fromEntries([...code.matchAll(NUMBER)].map(([, name, value]) => [name, value]));
+  return (
+    await transform(
+      code.replace(NUMBER, (_, name, value) => `_${name} = ${value}`),
+      { define, format: 'esm', treeShaking: true },
+    )
+  ).code;
+}
+
 export async function buildCore(common, outfile) {
   const constants = shortConstants();
   const bundle = async (shortNames) => {
@@ -25,15 +34,17 @@ export async function buildCore(common, outfile) {
       entryPoints: ['src/index.ts'],
       write: false,
       platform: 'neutral',
-      plugins: [wgslWithConstants(constants)],
+      plugins: [wgslWithNames(shortNames)],
       mangleProps: new RegExp(`^(?:${Object.keys(shortNames).join('|')})$`),
       mangleCache: shortNames,
       mangleQuoted: true,
       minifySyntax: true,
       tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
-      inject: LEADING_MODULES,
+      // Puts the shaders first, where gzip gives them a code table of their own.
+      inject: ['src/gpu/shaders.ts'],
     });
     return outputFiles[0].text;
   };
-  writeFileSync(outfile, withArrows(await bundle({ ...shortProperties(await bundle(constants)), ...constants })));
+  const code = await bundle({ ...shortProperties(await bundle(constants)), ...constants });
+  writeFileSync(outfile, withArrows(await withNumbersInPlace(code)));
 }

@@ -6,7 +6,7 @@ import { commonestFirst, LETTERS, PAIRS, shareNames } from './short-names.mjs';
 
 const MEMBER = /(?<=^ {2}(?:private |readonly |async |\*)*)\w+(?=\??[(:<]| = )/gm;
 const OPTIONAL_MEMBER = /(?<=^ {2}(?:readonly )?)\w+(?=\?[(:])/gm;
-const QUOTED = /(?<=')\w+(?=')/g;
+const QUOTED = /(?<=(?<!\b[A-Z]\w*[a-z]\[)')\w+(?=')/g;
 const DECLARATION = /^(?:export )?(?:class|interface) [\s\S]*?^\}/gm;
 const PUBLIC_FILE = /^(?!regression|table).*(?:types|limits)\.ts$/;
 
@@ -20,7 +20,7 @@ function readAll(folder, pattern) {
 function platformNames() {
   const globals = Object.values(Object.getOwnPropertyDescriptors(globalThis)).map(({ value }) => value);
   const owners = [
-    ...globals,
+    ...globals.filter((value) => value !== console),
     Object.getPrototypeOf(Float32Array),
     MessageChannel,
     MessagePort,
@@ -41,18 +41,20 @@ function platformNames() {
 }
 
 function internalNames(source) {
+  const views = readAll('shaders', /\.wgsl$/)
+    .match(/^struct View \{[^}]*\}/gm)
+    .join();
   const reserved = new Set([
     ...platformNames(),
     ...read('src/batch/invalid-row.ts').match(MEMBER),
     ...readAll('src', PUBLIC_FILE).match(/\w+(?=\??[(:<])/g),
     // These may be looked up by a computed key.
     ...source.match(QUOTED),
-    ...readAll('shaders', /\.wgsl$/)
-      .match(/^struct View \{[^}]*\}/gm)
-      .join()
-      .match(/\w+/g),
+    ...views.match(/\w+(?=: (?!u32))/g),
   ]);
-  const declared = source.match(DECLARATION).join('\n').match(MEMBER);
+  // A view's numbers are set by name, which the WGSL loader shortens alike. Its other members name bindings.
+  const counts = views.match(/\w+(?=: u32)/g);
+  const declared = [...source.match(DECLARATION).join('\n').match(MEMBER), ...counts];
   return [...new Set(declared)].filter((name) => !reserved.has(name));
 }
 

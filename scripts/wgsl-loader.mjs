@@ -42,25 +42,23 @@ function importsOf(path) {
   return [...new Set(direct.flatMap((name) => [...importsOf(pathOf(name)), name]))];
 }
 
-function reflectLayouts(path) {
+function reflectLayouts(path, shortNames) {
   const source = [...importsOf(path).map(pathOf), path].map(read).join('\n');
   // Function bodies are left out: they hold directives, which are not WGSL until the shader is specialised.
   const { storage, uniforms } = new WgslReflect(source.match(/^struct View \{[^}]*\}|^@group.*$/gm).join('\n'));
   const [view] = uniforms;
+  const namesOf = (list) => list.map(({ name }) => shortNames[name] ?? name).join();
   const byPlace = (list, placeOf, length) =>
-    Array.from({ length }, (_, place) => list.find((entry) => placeOf(entry) === place)?.name ?? '').join();
+    namesOf(Array.from({ length }, (_, place) => list.find((entry) => placeOf(entry) === place) ?? { name: '' }));
   const bindings = [view, ...storage];
   return {
     bindings: byPlace(bindings, ({ binding }) => binding, Math.max(...bindings.map(({ binding }) => binding)) + 1),
-    readOnly: storage
-      .filter(({ access }) => access === 'read')
-      .map(({ name }) => name)
-      .join(),
+    readOnly: namesOf(storage.filter(({ access }) => access === 'read')),
     viewWords: byPlace(view.members, ({ offset }) => offset / WORD_BYTES, view.size / WORD_BYTES),
   };
 }
 
-export function loadShader(path, constants = {}) {
+export function loadShader(path, shortNames = {}) {
   const text = read(path);
   const isKernel = text.includes('@compute');
   if (!isKernel && dirname(path) !== LIBRARY) {
@@ -74,20 +72,20 @@ export function loadShader(path, constants = {}) {
   const imports = [...text.matchAll(IMPORT)].map(
     ([, name]) => `import ${variableFor(name)} from ${JSON.stringify(pathOf(name))};\n`,
   );
-  const source = sourceOf(withShortNames(text, constants), (code) => withShortPhrases(withoutSpaces(code)));
-  const layouts = isKernel && JSON.stringify({ name: basename(path, '.wgsl'), ...reflectLayouts(path) });
+  const source = sourceOf(withShortNames(text, shortNames), (code) => withShortPhrases(withoutSpaces(code)));
+  const layouts = isKernel && JSON.stringify({ name: basename(path, '.wgsl'), ...reflectLayouts(path, shortNames) });
   return `${imports.join('')}export default ${isKernel ? `{ source: ${source}, ${layouts.slice(1)}` : source};`;
 }
 
-/** For a build that gives the host's constants these other names. */
-export function wgslWithConstants(constants) {
+/** For a build that gives the host's constants and properties these other names. */
+export function wgslWithNames(shortNames) {
   return {
     name: 'wgsl',
-    setup: (build) => build.onLoad({ filter: /\.wgsl$/ }, ({ path }) => ({ contents: loadShader(path, constants) })),
+    setup: (build) => build.onLoad({ filter: /\.wgsl$/ }, ({ path }) => ({ contents: loadShader(path, shortNames) })),
   };
 }
 
-export const esbuildWgsl = wgslWithConstants({});
+export const esbuildWgsl = wgslWithNames({});
 
 export const viteWgsl = {
   name: 'wgsl',

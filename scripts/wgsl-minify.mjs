@@ -11,6 +11,7 @@ const FUNCTION = /^fn (?:.*\}$|[\s\S]*?^\})/gm;
 const STRUCT = /^struct [^}]*\}/gm;
 const GLOBAL = /(?<=^(?:fn|struct|alias|const) |var<[\w, ]+> )\w+/gm;
 const LOCAL = /(?<=\b(?:let|var|const) )\w+|(?<!case )\b(?!default)[a-z]\w*(?=: )/g;
+const NAMED_LITERAL = /^const ([A-Z][A-Z_\d]+) = (\d[\w.-]*);\n/gm;
 const MEMBER = /\w+(?=: )/g;
 const NAME = /(?<![.@#\w]|#import [\w-]*|@builtin\(|(?:enable |requires |diagnostic\()[\w, ]*)[A-Za-z]\w*/g;
 
@@ -28,6 +29,15 @@ const everything = readdirSync(SHADERS, { recursive: true })
   .sort()
   .map((name) => withoutComments(readFileSync(SHADERS + name, 'utf8')))
   .join('\n');
+
+/** Named literals that are shorter in the places where they are used. */
+const literals = new Map(
+  [...everything.matchAll(NAMED_LITERAL)]
+    .map(([, name, literal]) => [name, literal, everything.split(new RegExp(`\\b${name}\\b`)).length - 2])
+    .filter(
+      ([name, literal, uses]) => everything.split(`const ${name} `).length === 2 && (uses <= 2 || literal.length <= 4),
+    ),
+);
 
 const LONGER_NAMES = [
   ...PAIRS.filter((pair) => !KEYWORD.test(pair) && !BUILT_IN_MEMBER.test(pair)),
@@ -60,7 +70,8 @@ function withShortLocals(code) {
 
 export function withShortNames(text, constants) {
   return text
-    .replace(/\b[A-Z][A-Z_]+\b/g, (name) => constants[name] ?? name)
+    .replace(NAMED_LITERAL, (line, name) => (literals.has(name) ? '' : line))
+    .replace(/\b[A-Z][A-Z_\d]+\b/g, (name) => literals.get(name) ?? constants[name] ?? name)
     .replace(FUNCTION, withShortLocals)
     .replace(STRUCT, (struct) => struct.replace(MEMBER, (name) => `§${members.get(name)}`))
     .replace(/(?<=\.)[A-Za-z]\w*/g, (name) => members.get(name) ?? name)
@@ -76,6 +87,7 @@ export function withoutSpaces(code) {
     .replace(/(?<=\w) (?=\W)|(?<=\W) (?=\w)| (?=[~!])|(?<!-) (?=-)/g, '')
     .replace(/(?<=\.\d{10})\d+|(?<=\d\.)0\b|\b0(?=\.[1-9]|\.0\d)|,read(?=>)/g, '')
     .replace(/,(?=[})])/g, '')
+    .replace(/\bvec\d[uif]\([\du.,]+\)/g, (vector) => vector.replace(/(?<=\d)[u.](?=[,)])/g, '').replace('(0)', '()'))
     .trim();
 }
 

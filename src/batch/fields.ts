@@ -18,7 +18,7 @@ export interface FieldRule {
 const EXPLAINED_SUM_TOLERANCE = (STATED_SUM_TOLERANCE + SUM_TOLERANCE) / 2;
 const EXPLAINED_SMALLEST_MEAN = SMALLEST_MEAN * 1.00001;
 
-const rounded = (value: number): number => Number(value.toPrecision(7));
+export const rounded = (value: number): number => Number(value.toPrecision(7));
 const sumOf = (row: number[]): number => row.reduce((a, b) => a + b);
 
 function noneAbove(row: number[], least: number, problem: string): RowFault | undefined {

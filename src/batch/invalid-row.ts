@@ -1,6 +1,7 @@
+import { isFloat32 } from './chunk.js';
+import { rounded } from './fields.js';
 import { type Input, inputsOf, type Job, widthOfInput } from './job.js';
-import { show, typeName } from './show.js';
-import type { NumberArray } from './types.js';
+import { show } from './show.js';
 
 interface Fault {
   field: string;
@@ -38,18 +39,15 @@ export class InvalidRowError extends RangeError {
   }
 }
 
-/** Without the digits that only come from widening a float32. */
-function showEntry(value: unknown, values: NumberArray): string {
-  return show(typeName(values) === 'Float32Array' ? Number((value as number).toPrecision(7)) : value);
-}
-
 function faultOf({ field, rule, values }: Input, width: number, batchRow: number, close: boolean): Fault | undefined {
   const row = values.length === width ? 0 : batchRow;
   const entries = Array.from({ length: width }, (_, part) => values[row * width + part]);
   const part = entries.findIndex((value) => typeof value !== 'number' || !rule.accepts(value));
   if (part >= 0) {
-    const problem = `is ${showEntry(entries[part], values)}; expected ${rule.expected}`;
-    return { field, row, ...(width > 1 && { part }), value: entries[part], problem, remedy: 'Correct it' };
+    const value = entries[part];
+    // Without the digits that only come from widening a float32.
+    const problem = `is ${show(isFloat32(values) ? rounded(value) : value)}; expected ${rule.expected}`;
+    return { field, row, ...(width > 1 && { part }), value, problem, remedy: 'Correct it' };
   }
   const fault = rule.faultOf?.(entries, close);
   return fault && { field, row, ...fault };

@@ -29,9 +29,7 @@ function allocate(name: string, length: number, ArrayType: FloatArrayType): Floa
 function resultArrays(job: Job, ArrayType: FloatArrayType, into: ResultArrays): ResultArrays {
   checkKeys('into', into, job.outputs);
   const results: ResultArrays = {};
-  const taken: Record<string, unknown> = Object.fromEntries(
-    inputsOf(job.inputs).map(([, { field, values }]) => [field, values]),
-  );
+  const taken: { field: string; values: unknown }[] = inputsOf(job.inputs).map(([, input]) => input);
   for (const name of job.outputs) {
     const length = (isTotal(name) ? 1 : job.rows) * job.fanOut * widthOf(name, job.parts);
     const given = into[name];
@@ -44,10 +42,10 @@ function resultArrays(job: Job, ArrayType: FloatArrayType, into: ResultArrays): 
     }
     if (given.length < length) throw new RangeError(`into.${name} must hold ${length} values; got ${given.length}.`);
     const result = given.length === length ? given : given.subarray(0, length);
-    const clash = Object.keys(taken).find((other) => overlaps(result, taken[other]));
-    if (clash) throw new RangeError(`into.${name} overlaps ${clash}; each result needs memory of its own.`);
+    const clash = taken.find(({ values }) => overlaps(result, values));
+    if (clash) throw new RangeError(`into.${name} overlaps ${clash.field}; each result needs memory of its own.`);
     results[name] = result;
-    taken[`into.${name}`] = result;
+    taken.push({ field: `into.${name}`, values: result });
   }
   return results;
 }
@@ -55,14 +53,14 @@ function resultArrays(job: Job, ArrayType: FloatArrayType, into: ResultArrays): 
 /** The bookkeeping of one call, whichever back end computes its chunks. */
 export class Run {
   private readonly job: Job;
-  private readonly options: EvaluateOptions<string>;
+  private readonly callOptions: EvaluateOptions<string>;
   private readonly results: ResultArrays;
   private readonly totals = new Map<string, Float64Array>();
 
   constructor(job: Job, options: EvaluateOptions<string>, ArrayType: FloatArrayType) {
     options.signal?.throwIfAborted();
     this.job = job;
-    this.options = options;
+    this.callOptions = options;
     this.results = resultArrays(job, ArrayType, options.into ?? {});
     for (const name of job.outputs.filter(isTotal)) {
       this.totals.set(name, new Float64Array(job.fanOut * widthOf(name, job.parts)));
@@ -86,13 +84,13 @@ export class Run {
 
   /** Takes the computed chunks, in order. */
   accept(chunk: Chunk): void {
-    this.options.signal?.throwIfAborted();
+    this.callOptions.signal?.throwIfAborted();
     if (this.job.throwsOnInvalid) this.refuseInvalidRows(chunk);
     for (const [name, total] of this.totals) {
       const share = chunk.results[name] as FloatArray;
       for (let i = 0; i < total.length; i++) total[i] += share[i];
     }
-    this.options.onProgress?.({ done: chunk.firstRow + chunk.rows, total: this.job.rows });
+    this.callOptions.onProgress?.({ done: chunk.firstRow + chunk.rows, total: this.job.rows });
   }
 
   finish(): ResultArrays {

@@ -8,7 +8,7 @@ import { cpuBackend } from '../cpu/backend.js';
 import { requestAdapter, summariseAdapter } from '../gpu/adapter.js';
 import { GpuBackend } from '../gpu/backend.js';
 import { DeviceKeeper, requestDevice } from '../gpu/device-keeper.js';
-import type { KernelPlan, PreparedKernel } from '../gpu/kernel.js';
+import { type KernelPlan, type PreparedKernel, prepareKernel } from '../gpu/kernel.js';
 import type { KernelOptions } from '../gpu/types.js';
 import { DIVERGENCE, EVALUATE, INVERSE, MGF, type Operation, SAMPLE } from './operations.js';
 import { planKernel } from './plans.js';
@@ -19,19 +19,19 @@ import { WORKINGS } from './workings.js';
 
 export function engineOn(backend: Backend<Operation>, ArrayType: FloatArrayType): Engine<FloatArray> {
   const scheduler = schedulerFor(backend, ArrayType);
-  const gpu = backend instanceof GpuBackend ? backend : undefined;
+  const keeper = backend instanceof GpuBackend ? backend.keeper : undefined;
   const prepare = (plan: KernelPlan): Promise<PreparedKernel> => {
     scheduler.fuse.check();
-    if (!gpu) throw new Error('prepare needs a GPU, and this engine is on the CPU. Use createEngine({ device }).');
-    return gpu.prepare(plan);
+    if (!keeper) throw new Error('prepare needs a GPU, and this engine is on the CPU. Use createEngine({ device }).');
+    return keeper.withContext((context) => prepareKernel(context, plan));
   };
   const engine = {
-    backend: gpu ? 'webgpu' : 'cpu',
+    backend: keeper ? 'webgpu' : 'cpu',
     get device() {
-      return gpu?.device;
+      return keeper?.context.device;
     },
     get adapter() {
-      return gpu && summariseAdapter(gpu.device.adapterInfo);
+      return keeper && summariseAdapter(keeper.context.device.adapterInfo);
     },
     evaluate: async (batch: Batch, outputs: readonly OutputName[], options: EvaluateOptions = {}) =>
       scheduler.run(evaluateJob(batch, outputs, options), EVALUATE, options),
@@ -44,17 +44,11 @@ export function engineOn(backend: Backend<Operation>, ArrayType: FloatArrayType)
     prepare: async (options: object) => prepare(planKernel(options as KernelOptions)),
     destroy() {
       scheduler.fuse.blow(new Error('The engine was destroyed. Call createEngine for a new one.'));
-      gpu?.destroy(scheduler.fuse.failure as Error);
+      keeper?.destroy(scheduler.fuse.failure as Error);
     },
   } as Engine<FloatArray>;
   WORKINGS.set(engine, { scheduler, prepare });
   return engine;
-}
-
-async function openGpu(hardwareOnly: boolean): Promise<Backend<Operation>> {
-  const adapter = await requestAdapter();
-  if (hardwareOnly && summariseAdapter(adapter.info).software) return cpuBackend;
-  return new GpuBackend(new DeviceKeeper(await requestDevice(adapter), true));
 }
 
 async function chooseBackend({ backend = 'auto', device }: EngineOptions): Promise<Backend<Operation>> {
@@ -67,7 +61,14 @@ async function chooseBackend({ backend = 'auto', device }: EngineOptions): Promi
     return new GpuBackend(new DeviceKeeper(device, false));
   }
   if (backend === 'cpu') return cpuBackend;
-  return backend === 'webgpu' ? openGpu(false) : openGpu(true).catch(() => cpuBackend);
+  try {
+    const adapter = await requestAdapter();
+    if (backend === 'auto' && summariseAdapter(adapter.info).software) return cpuBackend;
+    return new GpuBackend(new DeviceKeeper(await requestDevice(adapter), true));
+  } catch (error) {
+    if (backend === 'webgpu') throw error;
+    return cpuBackend;
+  }
 }
 
 /** An engine whose results are Float64Arrays if `backend` is `'cpu'`, and Float32Arrays otherwise, on any machine. */

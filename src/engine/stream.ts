@@ -3,7 +3,7 @@ import { floatsOf, type ResultArrays } from '../batch/chunk.js';
 import { InvalidRowError } from '../batch/invalid-row.js';
 import { inputsOf, type Job, mapInputs } from '../batch/job.js';
 import { show } from '../batch/show.js';
-import type { Batch, EvaluateOptions, NumberArray, OutputName } from '../batch/types.js';
+import type { Batch, EvaluateOptions, OutputName } from '../batch/types.js';
 import { abortable } from '../util/abortable.js';
 import { EVALUATE } from './operations.js';
 import type { Scheduler } from './scheduler.js';
@@ -24,20 +24,18 @@ interface Entry {
   outcome: Promise<{ results: ResultArrays } | { error: unknown }>;
 }
 
-function sourceOf(batches: AsyncIterable<Batch> | Iterable<Batch>): Source {
-  const open =
-    (batches as AsyncIterable<Batch> | undefined)?.[Symbol.asyncIterator] ??
-    (batches as Iterable<Batch> | undefined)?.[Symbol.iterator];
-  if (!open) throw new TypeError(`stream needs an iterable or async iterable of batches; got ${show(batches)}.`);
-  return (open as () => Source).call(batches);
-}
-
-function copyOf(values: NumberArray): NumberArray {
-  return Array.isArray(values) ? values.slice() : floatsOf(values).slice();
+function sourceOf(batches: Partial<AsyncIterable<Batch> & Iterable<Batch>> | undefined): Source {
+  const source = batches?.[Symbol.asyncIterator]?.() ?? batches?.[Symbol.iterator]?.();
+  if (!source) throw new TypeError(`stream needs an iterable or async iterable of batches; got ${show(batches)}.`);
+  return source;
 }
 
 function withCopiedArrays(job: Job): Job {
-  return { ...job, inputs: mapInputs(job.inputs, (input) => ({ ...input, values: copyOf(input.values) })) };
+  const inputs = mapInputs(job.inputs, (input) => ({
+    ...input,
+    values: (Array.isArray(input.values) ? input.values : floatsOf(input.values)).slice(),
+  }));
+  return { ...job, inputs };
 }
 
 /** Says in which batch the caller's mistake lies. */

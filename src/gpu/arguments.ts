@@ -1,6 +1,6 @@
 import { checkInteger, checkKeys, checkPairedRows } from '../batch/checks.js';
 import { checkDraws, DRAW_OPTIONS } from '../batch/draws.js';
-import { widthOfInput } from '../batch/job.js';
+import { type Role, widthOfInput } from '../batch/job.js';
 import { isTotal, widthOf } from '../batch/outputs.js';
 import { show } from '../batch/show.js';
 import type { GpuContext } from './context.js';
@@ -67,22 +67,19 @@ function spanOf({ name, values, written }: Slot, argument: BufferArgument, rows:
 
 function slotsOf(signature: Signature, names: ArgumentNames): Slot[] {
   const { parts, inputs, outputs, allPairs } = signature;
-  const slot = (key: string, values: number, rows: Slot['rows'], written: boolean, optional = false): Slot => ({
-    name: names[key] ?? key,
-    key,
-    values,
-    rows,
-    written,
-    optional,
+  const keys = [...inputs, ...(outputs.some(isTotal) ? ['weights'] : []), ...outputs, 'status'];
+  return keys.map((key) => {
+    const isInput = inputs.includes(key as Role);
+    const shared = isTotal(key) || (allPairs && key === 'parameters');
+    return {
+      name: names[key] ?? key,
+      key,
+      values: isInput ? widthOfInput(key as Role, signature) : widthOf(key, parts),
+      rows: shared ? 'parameters' : isInput ? 'batch' : 'result',
+      written: !isInput && key !== 'weights',
+      optional: !isInput && !outputs.includes(key),
+    };
   });
-  return [
-    ...inputs.map((role) =>
-      slot(role, widthOfInput(role, signature), allPairs && role === 'parameters' ? 'parameters' : 'batch', false),
-    ),
-    ...(outputs.some(isTotal) ? [slot('weights', 1, 'result', false, true)] : []),
-    ...outputs.map((name) => slot(name, widthOf(name, parts), isTotal(name) ? 'parameters' : 'result', true)),
-    slot('status', 1, 'result', true, true),
-  ];
 }
 
 /** Checks the arguments of `encode`, so that a mistake throws with its name instead of spoiling a whole submit. */

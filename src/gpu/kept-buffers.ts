@@ -33,7 +33,7 @@ export class KeptBuffers {
     const kept = this.views.get(key, () => {
       const contents = new Uint32Array(words);
       const descriptor = { label: `${LABEL} view`, size: contents.byteLength, usage: UNIFORM | COPY_DST };
-      return { buffer: this.create(descriptor, () => this.views.evict(key), contents), lent };
+      return { buffer: this.allocate(descriptor, () => this.views.evict(key), contents), lent };
     });
     kept.lent ||= lent;
     return kept.buffer;
@@ -44,7 +44,7 @@ export class KeptBuffers {
     let buffer = this.scratchByRole.get(role);
     if (!buffer || buffer.size < bytes) {
       const descriptor = { label: `${LABEL} ${role}`, size: sizeClass(bytes), usage: STORAGE };
-      buffer = this.create(descriptor, () => this.scratchByRole.delete(role));
+      buffer = this.allocate(descriptor, () => this.scratchByRole.delete(role));
       this.scratchByRole.set(role, buffer);
       this.allScratch.push(buffer);
     }
@@ -68,7 +68,11 @@ export class KeptBuffers {
   }
 
   /** Work that uses a failed allocation fails validation. Forgetting the buffer lets later work succeed. */
-  private create(descriptor: GPUBufferDescriptor, forget: () => void, contents?: Uint32Array<ArrayBuffer>): GPUBuffer {
+  private allocate(
+    descriptor: GPUBufferDescriptor,
+    forget: () => void,
+    contents?: Uint32Array<ArrayBuffer>,
+  ): GPUBuffer {
     let buffer: GPUBuffer | undefined;
     withErrorScopes(this.device, () => {
       buffer = this.device.createBuffer(descriptor);

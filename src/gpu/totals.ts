@@ -64,7 +64,7 @@ export class Total {
       this.filled = 1;
     }
     const [subtotals = this.destination] = this.subtotals;
-    this.reduce(terms, weights, regionOf(subtotals, this.filled++ * this.groups, this.groups));
+    this.sumUp(terms, weights, regionOf(subtotals, this.filled++ * this.groups, this.groups));
   }
 
   finish(): void {
@@ -73,10 +73,10 @@ export class Total {
   }
 
   private addUpSubtotals(destination: Span): void {
-    this.reduce(regionOf(this.subtotals[0], 0, this.filled * this.groups), undefined, destination);
+    this.sumUp(regionOf(this.subtotals[0], 0, this.filled * this.groups), undefined, destination);
   }
 
-  private reduce(terms: Region, weights: Region | undefined, destination: Span, level = 0): void {
+  private sumUp(terms: Region, weights: Region | undefined, destination: Span, level = 0): void {
     const { recorder, programs, groups, width } = this;
     const rows = terms.rows / groups;
     const entries = Math.max(1, Math.ceil(rows / FAN_IN)) * groups;
@@ -85,6 +85,6 @@ export class Total {
     const workgroups = Math.ceil((entries * width) / THREADS);
     const program = weights ? programs.weighted : programs.plain;
     recorder.dispatch(program, workgroups, { terms, weights, sums }, { empty: Number(rows === 0), groups, width });
-    if (!last) this.reduce(sums, undefined, destination, level + 1);
+    if (!last) this.sumUp(sums, undefined, destination, level + 1);
   }
 }

@@ -1,6 +1,6 @@
 /** Keeps the most recently used values. */
 export class LruCache<Value> {
-  private readonly entries = new Map<string, Value>();
+  private readonly byKey = new Map<string, Value>();
   private readonly capacity: number;
   private readonly onEvict: ((value: Value) => void) | undefined;
 
@@ -10,20 +10,20 @@ export class LruCache<Value> {
   }
 
   get(key: string, create: () => Value): Value {
-    const value = this.entries.get(key) ?? create();
-    this.entries.delete(key);
-    this.entries.set(key, value);
-    if (this.entries.size > this.capacity) this.evict(this.entries.keys().next().value as string);
+    const value = this.byKey.get(key) ?? create();
+    this.byKey.delete(key);
+    this.byKey.set(key, value);
+    if (this.byKey.size > this.capacity) this.evict(this.byKey.keys().next().value as string);
     return value;
   }
 
   evict(key: string): void {
-    const value = this.entries.get(key);
-    this.entries.delete(key);
+    const value = this.byKey.get(key);
+    this.byKey.delete(key);
     if (value !== undefined) this.onEvict?.(value);
   }
 
   clear(): void {
-    for (const key of this.entries.keys()) this.evict(key);
+    for (const key of this.byKey.keys()) this.evict(key);
   }
 }
