@@ -1,0 +1,96 @@
+import { dot, lineY, type Markish, type PlotOptions, ruleY, text } from '@observablehq/plot';
+import { boundOf } from '../../harness/errors.js';
+import type { Series } from '../ui/chart.js';
+import { showRate } from '../ui/format.js';
+import { contenderLabels, deviceName, timedParts } from './report.js';
+import type { BenchmarkResult, Conformance, Contender } from './types.js';
+
+export interface Curve extends Series {
+  /** K, and the value there. */
+  points: [number, number][];
+}
+
+const COLOURS: Record<Contender, string> = {
+  kernel: 'var(--violet)',
+  arrays: 'var(--teal)',
+  cpu: 'var(--grey)',
+  closedForm: 'var(--orange)',
+};
+
+/** Errors beyond these are drawn at them. */
+const [EXACT, USELESS] = [1e-17, 1];
+const FRAME = { height: 320, marginTop: 30, marginBottom: 40, marginLeft: 48 };
+
+function marksOf({ points, colour }: Curve): Markish[] {
+  return [lineY(points, { x: '0', y: '1', stroke: colour, strokeWidth: 2 }), dot(points, { fill: colour, r: 3.5 })];
+}
+
+function partsAxis(ticks: number[]): NonNullable<PlotOptions['x']> {
+  return { type: 'log', ticks, tickFormat: showRate, inset: 14, label: 'Parts, K' };
+}
+
+export function rateCurves(result: BenchmarkResult): Curve[] {
+  return contenderLabels(result).map(([name, label]) => ({
+    label,
+    colour: COLOURS[name],
+    points: result.rates.filter(({ contender }) => contender === name).map((rate) => [rate.parts, rate.rowsPerSecond]),
+  }));
+}
+
+export function ratePlot(result: BenchmarkResult): PlotOptions {
+  const powers = result.rates.map(({ rowsPerSecond }) => Math.log10(rowsPerSecond));
+  const [low, high] = [Math.floor(Math.min(...powers)), Math.ceil(Math.max(...powers))];
+  const ticks = Array.from({ length: high - low + 1 }, (_, i) => 10 ** (low + i));
+  return {
+    ...FRAME,
+    x: partsAxis(timedParts(result)),
+    y: {
+      type: 'log',
+      domain: [10 ** low, 10 ** high],
+      ticks,
+      tickFormat: showRate,
+      grid: true,
+      label: 'Rows a second',
+    },
+    marks: rateCurves(result).flatMap(marksOf),
+  };
+}
+
+export function errorCurves(result: BenchmarkResult): Curve[] {
+  const curve = (label: string, colour: string, errorOf: (entry: Conformance) => number | undefined): Curve => ({
+    label,
+    colour,
+    points: result.conformance.flatMap((entry): Curve['points'] => {
+      const error = errorOf(entry);
+      return error === undefined ? [] : [[entry.parts, Math.min(Math.max(error, EXACT), USELESS)]];
+    }),
+  });
+  return [
+    curve(`${deviceName(result)}, float32, worst fixture`, COLOURS.arrays, ({ gpu }) => gpu?.error),
+    curve('CPU, float64, worst fixture', COLOURS.cpu, ({ cpu }) => cpu.error),
+    curve('Closed form, float32, median row', COLOURS.closedForm, ({ closedForm }) => closedForm?.medianError),
+  ].filter(({ points }) => points.length > 0);
+}
+
+export function errorPlot(result: BenchmarkResult): PlotOptions {
+  const largest = Math.max(...result.conformance.map(({ parts }) => parts));
+  const bound = boundOf('logNormalizer', largest, 'float32');
+  const ticks = largest > 100 ? [2, 10, 100, 1000, 10_000] : [2, 3, 5, 10, 32, 100];
+  return {
+    ...FRAME,
+    x: partsAxis(ticks.filter((parts) => parts <= largest)),
+    y: {
+      type: 'log',
+      domain: [EXACT, USELESS],
+      ticks: [1e-16, 1e-12, 1e-8, 1e-4, USELESS],
+      tickFormat: (error: number) => (error === USELESS ? '≥ 1' : error.toExponential(0)),
+      grid: true,
+      label: 'Error of log Z',
+    },
+    marks: [
+      ruleY([bound], { strokeDasharray: '4 4', strokeOpacity: 0.6 }),
+      text([bound], { y: Number, text: () => 'Our float32 bound', frameAnchor: 'right', dy: -9 }),
+      ...errorCurves(result).flatMap(marksOf),
+    ],
+  };
+}

@@ -1,0 +1,86 @@
+import { type Engine, evaluateSync } from 'continuous-categorical';
+import { dispatchTimer, timed, timeInTurn } from '../../bench/timing.js';
+import { Random } from '../../harness/random.js';
+import type { Contender, Rate } from './types.js';
+
+export const THROUGHPUT_PARTS = [3, 10, 32, 100, 1000, 50_000];
+
+export type ClosedForm = (eta: Float32Array<ArrayBuffer>, parts: number) => Promise<unknown>;
+
+const OUTPUTS = ['logNormalizer', 'logNormalizerGradient'] as const;
+const ROUNDS = 3;
+
+/** Logits in a batch: enough to fill a GPU, and few enough for a CPU to take a fraction of a second. */
+const VALUES = { hardware: 2 ** 23, software: 2 ** 20, cpu: 2 ** 19 };
+/** The closed form holds K² values a row. */
+const CLOSED_FORM_VALUES = { hardware: 2 ** 24, software: 2 ** 21 };
+const CLOSED_FORM_PARTS = 1000;
+
+interface Entry {
+  contender: Contender;
+  rows: number;
+  /** Gives the milliseconds for `rows` rows. */
+  time(): Promise<number>;
+  free?(): void;
+}
+
+function arraysEntry(
+  contender: Contender,
+  parts: number,
+  values: number,
+  compute: (eta: Float32Array<ArrayBuffer>) => unknown,
+): Entry {
+  const rows = Math.ceil(values / parts);
+  const eta = new Random(parts).floats(rows * parts, -6, 6);
+  return { contender, rows, time: () => timed(() => compute(eta)) };
+}
+
+async function kernelEntry(engine: Engine, device: GPUDevice, parts: number, values: number): Promise<Entry> {
+  const rows = Math.ceil(values / parts);
+  const kernel = await engine.prepare({ parts, parameter: 'eta', outputs: OUTPUTS });
+  const buffers = [rows * parts, rows, rows * parts].map((floats) =>
+    device.createBuffer({
+      label: 'benchmark',
+      size: 4 * floats,
+      usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST,
+    }),
+  );
+  const [eta, logNormalizer, logNormalizerGradient] = buffers;
+  device.queue.writeBuffer(eta, 0, new Random(parts).floats(rows * parts, -6, 6));
+  return {
+    contender: 'kernel',
+    rows,
+    time: dispatchTimer(device, (pass) => kernel.encode(pass, { rows, eta, logNormalizer, logNormalizerGradient })),
+    free() {
+      for (const buffer of buffers) buffer.destroy();
+    },
+  };
+}
+
+/** Times log Z plus its gradient, for logits uniform in ±6, by each contender that there is. */
+export async function measureRates(
+  parts: number,
+  gpu: Engine | undefined,
+  closedForm: ClosedForm | undefined,
+): Promise<Rate[]> {
+  const kind = gpu?.adapter?.software ? 'software' : 'hardware';
+  const entries = [arraysEntry('cpu', parts, VALUES.cpu, (eta) => evaluateSync({ parts, eta }, OUTPUTS))];
+  if (gpu?.device) {
+    entries.push(
+      arraysEntry('arrays', parts, VALUES[kind], (eta) => gpu.evaluate({ parts, eta }, OUTPUTS)),
+      await kernelEntry(gpu, gpu.device, parts, VALUES[kind]),
+    );
+  }
+  if (closedForm && parts <= CLOSED_FORM_PARTS) {
+    entries.push(arraysEntry('closedForm', parts, CLOSED_FORM_VALUES[kind] / parts, (eta) => closedForm(eta, parts)));
+  }
+  const timings = await timeInTurn(
+    entries.map(({ time }) => time),
+    ROUNDS,
+  );
+  for (const { free } of entries) free?.();
+  return entries.map(({ contender, rows }, i) => {
+    const { medianMs, spread } = timings[i];
+    return { contender, parts, rows, rowsPerSecond: (1000 * rows) / medianMs, spread };
+  });
+}

@@ -1,0 +1,43 @@
+import type { AdapterSummary } from 'continuous-categorical';
+
+export interface BenchmarkRequest {
+  largestParts: number;
+  useGpu: boolean;
+}
+
+export interface Verdict {
+  /** The worst error of log Z. */
+  error: number;
+  /** The outputs that went past their bounds. */
+  failed: string[];
+}
+
+/** The fixtures with one number of parts. */
+export interface Conformance {
+  parts: number;
+  rows: number;
+  gpu: Verdict | undefined;
+  cpu: Verdict;
+  /** In float32, on ordinary rows. An error is infinite where it gives no number. */
+  closedForm: { rows: number; wrong: number; medianError: number } | undefined;
+}
+
+export type Contender = 'kernel' | 'arrays' | 'cpu' | 'closedForm';
+
+export interface Rate {
+  contender: Contender;
+  parts: number;
+  rows: number;
+  rowsPerSecond: number;
+  /** (slowest − fastest) / median */
+  spread: number;
+}
+
+export interface BenchmarkResult {
+  /** Undefined without WebGPU. */
+  adapter: AdapterSummary | undefined;
+  conformance: Conformance[];
+  rates: Rate[];
+  /** What could not be measured, and why. */
+  notes: string[];
+}

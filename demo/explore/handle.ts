@@ -1,0 +1,56 @@
+import { showPercent } from '../ui/format.js';
+import { PART_NAMES, type Point, pointOf, sharesAt, type Triple } from './triangle.js';
+
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+const STEP = 0.02;
+const FINE_STEP = 0.002;
+
+export interface HandleOptions {
+  name: string;
+  /** The smallest share that it can be moved to. */
+  least: number;
+  /** Whether a press anywhere on the triangle takes hold of it. */
+  followsPresses: boolean;
+  onMove(shares: Triple): void;
+}
+
+/** Lets a pointer or the arrow keys move a marker on its triangle. Returns the function that places it. */
+export function makeHandle(marker: HTMLElement, options: HandleOptions): (shares: Triple) => void {
+  const triangle = marker.parentElement as HTMLElement;
+  let point: Point = { across: 0, down: 0 };
+  const follow = ({ clientX, clientY }: PointerEvent): void => {
+    const { left, top, width, height } = triangle.getBoundingClientRect();
+    options.onMove(sharesAt({ across: (clientX - left) / width, down: (clientY - top) / height }, options.least));
+  };
+
+  triangle.addEventListener('pointerdown', (event) => {
+    const onPicture = options.followsPresses && event.target instanceof HTMLCanvasElement;
+    if (event.button !== 0 || !(onPicture || event.target === marker)) return;
+    event.preventDefault();
+    marker.setPointerCapture(event.pointerId);
+    marker.focus({ preventScroll: true });
+    if (onPicture) follow(event);
+  });
+  marker.addEventListener('pointermove', (event) => {
+    if (marker.hasPointerCapture(event.pointerId)) follow(event);
+  });
+  marker.addEventListener('keydown', (event) => {
+    if (!Object.hasOwn(ARROWS, event.key) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const [right, down] = ARROWS[event.key].map((sign) => sign * (event.shiftKey ? FINE_STEP : STEP));
+    options.onMove(sharesAt({ across: point.across + right, down: point.down + down }, options.least));
+  });
+
+  return (shares) => {
+    point = pointOf(shares);
+    marker.style.left = `${100 * point.across}%`;
+    marker.style.top = `${100 * point.down}%`;
+    const place = PART_NAMES.map((name, part) => `${showPercent(shares[part])} ${name}`).join(', ');
+    marker.ariaLabel = `${options.name}: ${place}. The arrow keys move it.`;
+  };
+}

@@ -1,0 +1,37 @@
+/** One number for each of the three parts. */
+export type Triple = [number, number, number];
+
+/** From the top left of the triangle's bounding box, as fractions of its width and height. */
+export interface Point {
+  across: number;
+  down: number;
+}
+
+/** The corners, in order: top, bottom left, bottom right. */
+export const PART_NAMES = ['sand', 'silt', 'clay'];
+export const HEIGHT_OVER_WIDTH = Math.sqrt(3) / 2;
+
+export function tripleOf(entry: (part: number) => number): Triple {
+  return [entry(0), entry(1), entry(2)];
+}
+
+export function closed(amounts: Triple): Triple {
+  const sum = amounts[0] + amounts[1] + amounts[2];
+  return tripleOf((part) => amounts[part] / sum);
+}
+
+export function pointOf([top, , right]: Triple): Point {
+  return { across: right + top / 2, down: 1 - top };
+}
+
+/** A point outside the triangle, or nearer to an edge than `least`, is brought inside. */
+export function sharesAt({ across, down }: Point, least: number): Triple {
+  const shares = [1 - down, down / 2 - (across - 0.5), down / 2 + (across - 0.5)];
+  const excess = closed(tripleOf((part) => Math.max(0, shares[part] - least)));
+  return tripleOf((part) => least + (1 - 3 * least) * excess[part]);
+}
+
+/** On the line from the middle of the edge where a part is 0 to that part's corner. */
+export function towardsCorner(part: number, share: number): Triple {
+  return tripleOf((other) => (other === part ? share : (1 - share) / 2));
+}

@@ -1,0 +1,23 @@
+const WHOLE = new Intl.NumberFormat('en');
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+export function showCount(count: number): string {
+  return WHOLE.format(count);
+}
+
+/** Such as 1.25M. */
+export function showRate(rate: number): string {
+  return COMPACT.format(rate);
+}
+
+export function showNumber(value: number, digits = 3): string {
+  if (!Number.isFinite(value)) return String(value).replace('Infinity', '∞');
+  if (value === 0) return '0';
+  const size = Math.abs(value);
+  if (size < 1e-3 || size >= 1e9) return value.toExponential(digits - 1);
+  return size >= 10 ** (digits - 1) ? value.toFixed(0) : value.toPrecision(digits);
+}
+
+export function showPercent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
