@@ -3,6 +3,7 @@ import { byId, messageOf } from './ui/dom.js';
 
 const PARTS: Record<string, () => Promise<{ start(): unknown }>> = {
   explore: () => import('./explore/explore.js'),
+  score: () => import('./score/score.js'),
   benchmark: () => import('./benchmark/benchmark.js'),
 };
 const started = new Set<string>();

@@ -29,6 +29,7 @@ export async function buildSite(folder: string): Promise<Metafile> {
     entryPoints: {
       page: 'demo/page.ts',
       styles: 'demo/styles/index.css',
+      'score-worker': 'demo/score/worker.ts',
       'benchmark-worker': 'demo/benchmark/worker.ts',
     },
     outdir: folder,

@@ -1,7 +1,7 @@
+import { sharesAt } from '../ui/triangle.js';
 import { BAND_BYTES, bandOf } from './bands.js';
 import { LEAST_SHARE, type Painter, PICTURE_HEIGHT, PICTURE_WIDTH } from './picture.js';
 import { logDensities } from './scene.js';
-import { sharesAt } from './triangle.js';
 
 /** Coarser than the shader's picture, so that dragging stays smooth. */
 const COARSENESS = 0.625;

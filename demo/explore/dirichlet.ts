@@ -1,6 +1,6 @@
 import gammaln from '@stdlib/math-base-special-gammaln';
 import type { Random } from '../../harness/random.js';
-import { closed, type Triple, tripleOf } from './triangle.js';
+import { closed, type Triple, tripleOf } from '../ui/triangle.js';
 
 /** Nearer to 1 than this, an alpha differs from it by rounding alone, which would decide between 0 and ∞ on an edge. */
 const ROUNDING = 1e-9;

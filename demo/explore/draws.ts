@@ -2,8 +2,8 @@ import type { Engine } from 'continuous-categorical';
 import { Random } from '../../harness/random.js';
 import { byId } from '../ui/dom.js';
 import { showCount, showPercent } from '../ui/format.js';
+import { HEIGHT_OVER_WIDTH, pointOf, type Triple, tripleOf } from '../ui/triangle.js';
 import { FAMILIES, type Family, type Scene } from './scene.js';
-import { HEIGHT_OVER_WIDTH, pointOf, type Triple, tripleOf } from './triangle.js';
 
 const SHOWN = 250;
 const ADDED_AT_ONCE = 10;

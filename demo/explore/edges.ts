@@ -3,8 +3,8 @@ import { Chart, legendOf, type Series } from '../ui/chart.js';
 import { byId } from '../ui/dom.js';
 import { showNumber } from '../ui/format.js';
 import { fillTable } from '../ui/table.js';
-import { FAMILIES, type Family, logDensities, type Scene } from './scene.js';
-import { PART_NAMES, towardsCorner } from './triangle.js';
+import { towardsCorner } from '../ui/triangle.js';
+import { FAMILIES, type Family, logDensities, PART_NAMES, type Scene } from './scene.js';
 
 const SERIES: Record<Family, Series> = {
   cc: { label: 'Continuous categorical', colour: 'var(--teal)' },

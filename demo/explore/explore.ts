@@ -1,12 +1,12 @@
 import { createEngine } from 'continuous-categorical';
 import { byId } from '../ui/dom.js';
 import { showPercent } from '../ui/format.js';
+import { type Triple, tripleOf } from '../ui/triangle.js';
 import { openDensities } from './densities.js';
 import { Draws } from './draws.js';
 import { openEdges } from './edges.js';
 import { makeHandle } from './handle.js';
 import { sceneOf } from './scene.js';
-import { type Triple, tripleOf } from './triangle.js';
 import { openWeights } from './weights.js';
 
 const FIRST_LAMBDA: Triple = [0.06, 0.19, 0.75];

@@ -1,5 +1,6 @@
 import { showPercent } from '../ui/format.js';
-import { PART_NAMES, type Point, pointOf, sharesAt, type Triple } from './triangle.js';
+import { type Point, pointOf, sharesAt, type Triple } from '../ui/triangle.js';
+import { PART_NAMES } from './scene.js';
 
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],

@@ -1,5 +1,5 @@
+import { HEIGHT_OVER_WIDTH } from '../ui/triangle.js';
 import type { Family, Scene } from './scene.js';
-import { HEIGHT_OVER_WIDTH } from './triangle.js';
 
 /** A multiple of 64, as a texture's rows are copied in units of 256 bytes. */
 export const PICTURE_WIDTH = 768;

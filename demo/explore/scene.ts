@@ -1,7 +1,8 @@
 import { evaluateSync } from 'continuous-categorical';
+import { closed, type Triple, tripleOf } from '../ui/triangle.js';
 import { Dirichlet } from './dirichlet.js';
-import { closed, type Triple, tripleOf } from './triangle.js';
 
+export const PART_NAMES = ['sand', 'silt', 'clay'];
 export const FAMILIES = ['cc', 'dirichlet'] as const;
 export type Family = (typeof FAMILIES)[number];
 

@@ -1,6 +1,6 @@
 import { byId } from '../ui/dom.js';
 import { showNumber } from '../ui/format.js';
-import { type Triple, tripleOf } from './triangle.js';
+import { type Triple, tripleOf } from '../ui/triangle.js';
 
 /** Lets the visitor type λ or take a preset. Returns the function that shows a λ that was set in another way. */
 export function openWeights(onChange: (lambda: Triple) => void): (lambda: Triple) => void {

@@ -19,19 +19,25 @@ export function legendOf(series: Series[]): HTMLElement[] {
 export class Chart {
   private readonly container: HTMLElement;
   private optionsFor: ((width: number) => PlotOptions) | undefined;
+  private readonly observer: ResizeObserver;
   private width = 0;
 
   constructor(container: HTMLElement) {
     this.container = container;
-    new ResizeObserver(() => {
+    this.observer = new ResizeObserver(() => {
       // Drawing changes the height, which an observer may not do at once.
       if (container.clientWidth !== this.width) requestAnimationFrame(() => this.draw());
-    }).observe(container);
+    });
+    this.observer.observe(container);
   }
 
   show(optionsFor: (width: number) => PlotOptions): void {
     this.optionsFor = optionsFor;
     this.draw();
+  }
+
+  dispose(): void {
+    this.observer.disconnect();
   }
 
   private draw(): void {

@@ -1,4 +1,4 @@
-/** One number for each of the three parts. */
+/** One number for each of three parts, whose corners are the top, the bottom left and the bottom right. */
 export type Triple = [number, number, number];
 
 /** From the top left of the triangle's bounding box, as fractions of its width and height. */
@@ -7,8 +7,6 @@ export interface Point {
   down: number;
 }
 
-/** The corners, in order: top, bottom left, bottom right. */
-export const PART_NAMES = ['sand', 'silt', 'clay'];
 export const HEIGHT_OVER_WIDTH = Math.sqrt(3) / 2;
 
 export function tripleOf(entry: (part: number) => number): Triple {

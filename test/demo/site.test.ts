@@ -1,0 +1,71 @@
+import { execFile } from 'node:child_process';
+import { createServer } from 'node:http';
+import { promisify } from 'node:util';
+import { expect, it } from 'vitest';
+import { press, usePlayground } from './support.js';
+
+const playground = usePlayground();
+
+it('takes the library from its built entry points alone', () => {
+  const edges = Object.entries(playground.metafile.inputs).flatMap(([from, { imports }]) =>
+    imports.map(({ path, original }) => ({ from, path, original })),
+  );
+  const entering = (folder) => edges.filter(({ from, path }) => path.startsWith(folder) && !from.startsWith(folder));
+  const ownImports = entering('dist/').filter(({ from }) => from.startsWith('demo/'));
+  expect(new Set(ownImports.map(({ original }) => original))).toEqual(
+    new Set(['', '/wgsl', '/regression', '/table'].map((entry) => `continuous-categorical${entry}`)),
+  );
+  // The harness's error measures look up one fact, which outputs are second moments, in the source.
+  const isLookUp = ({ from, path }) => from === 'harness/errors.ts' && path === 'src/batch/outputs.ts';
+  expect(entering('src/').filter((edge) => !isLookUp(edge))).toEqual([]);
+});
+
+it('is served on the loopback address', () => {
+  expect(new URL(playground.url).hostname).toBe('127.0.0.1');
+});
+
+it('refuses a port that is no number', async () => {
+  const run = promisify(execFile)(process.execPath, ['scripts/run.mjs', 'demo/serve.ts', 'eighty']);
+  await expect(run).rejects.toMatchObject({ code: 2, stderr: expect.stringContaining('got eighty') });
+});
+
+it('lets neither the page nor its workers reach another origin', async () => {
+  const reached = [];
+  const other = createServer(({ url }, response) => {
+    reached.push(url);
+    response.end();
+  });
+  await new Promise((resolve) => other.listen(0, '127.0.0.1', resolve));
+  const attempt = `fetch('http://127.0.0.1:${other.address().port}/', { mode: 'no-cors' }).then(() => 'sent', () => 'refused')`;
+  try {
+    // The worker is never given its job, so it is still there to be asked.
+    const page = await playground.open('benchmark', { before: 'Worker.prototype.postMessage = () => {}' });
+    page.removeAllListeners('console').removeAllListeners('request');
+    const started = new Promise((resolve) => page.once('workercreated', resolve));
+    await press(page, '#run-benchmark');
+    expect([await page.evaluate(attempt), await (await started).evaluate(attempt)]).toEqual(['refused', 'refused']);
+    expect(reached).toEqual([]);
+  } finally {
+    other.close();
+  }
+});
+
+it('moves between the parts by the keyboard and by Back', async () => {
+  const page = await playground.open('explore', { webgpu: false });
+  const shown = () => page.$$eval('main > section:not([hidden]), [aria-current]', (nodes) => nodes.map(({ id }) => id));
+  for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  await page.waitForSelector('#benchmark-part[aria-busy=false]');
+  expect(await shown()).toEqual(['benchmark-link', 'benchmark-part']);
+  await page.goBack();
+  await page.waitForSelector('#explore-part:not([hidden])');
+  expect(await shown()).toEqual(['explore-link', 'explore-part']);
+});
+
+it.each(['light', 'dark'])('follows the %s theme', async (theme) => {
+  const page = await playground.open('benchmark', { webgpu: false, theme });
+  const [ink, paper] = await page.$eval('body', (body) => {
+    const { color, backgroundColor } = getComputedStyle(body);
+    return [color, backgroundColor].map((colour) => Number(colour.match(/\d+/g)[1]));
+  });
+  expect(theme === 'dark' ? ink - paper : paper - ink).toBeGreaterThan(180);
+});
