@@ -40,6 +40,8 @@ export async function buildSite(folder: string): Promise<Metafile> {
     target: 'es2023',
     metafile: true,
     logLevel: 'warning',
+    // dist/ has such imports between its chunks. They are reported only because it lies outside node_modules.
+    logOverride: { 'ignored-bare-import': 'silent' },
     loader: { '.wgsl': 'text', '.jsonl': 'text' },
     // Without tsconfig's paths, the package's name leads to dist/, as it does for its users.
     tsconfigRaw: {},

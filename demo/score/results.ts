@@ -22,7 +22,7 @@ function offerDownload(id: string, contents: Blob, name: string): void {
 function spreadWarning(relativeSpread: number): string[] {
   if (Math.abs(Math.log(relativeSpread)) < Math.log(FAIR_SPREAD)) return [];
   return [
-    `These rows are ${relativeSpread < 1 ? 'tighter' : 'more scattered'} than a CC, which has no dispersion parameter to follow them. The fitted shares and standard errors allow for that. The log-likelihoods do not.`,
+    `These rows are ${relativeSpread < 1 ? 'tighter' : 'more scattered'} than a CC, which has no dispersion parameter to follow them. The fitted shares and their standard errors still hold, but read the log-likelihoods with care.`,
   ];
 }
 
@@ -72,7 +72,7 @@ export function showScores(scores: Scores, fileName: string): void {
     [showCount(rows), `Rows of ${showCount(parts)} parts`],
     [logLikelihood.toFixed(2), 'Total log-likelihood'],
     [(logLikelihood / rows).toFixed(4), 'Mean log-likelihood'],
-    [`${showNumber(relativeSpread, 2)}×`, 'The spread that the CC expects'],
+    [`${showNumber(relativeSpread, 2)}×`, 'Their spread, against the CC’s'],
   ]);
   showNotes('score-notes', [...spreadWarning(relativeSpread), ...scores.notes]);
   offerDownload('download-scores', scores.csv, `${stem}-scores.csv`);

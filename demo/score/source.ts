@@ -4,7 +4,7 @@ import type { Source } from './types.js';
 export const SAMPLE = {
   name: 'us-employment.csv',
   parts: ['goods_producing', 'private_service_providing', 'government'],
-  predictors: ['nonfarm', 'nonfarm_change'],
+  predictors: ['construction', 'education_and_health_services'],
 };
 
 const field = (id: string): HTMLInputElement => byId<HTMLInputElement>(id);

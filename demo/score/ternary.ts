@@ -4,7 +4,7 @@ import { HEIGHT_OVER_WIDTH, pointOf, type Triple, towardsCorner, tripleOf } from
 
 const GRID_LEVELS = [0.2, 0.4, 0.6, 0.8];
 const MARGINS = { marginTop: 28, marginBottom: 44, marginLeft: 8, marginRight: 8 };
-const LONGEST_NAME = 20;
+const CHARACTER_WIDTH = 7.5;
 
 export interface Cloud {
   points: Triple[];
@@ -36,7 +36,8 @@ export function ternaryPlot(names: string[], clouds: Cloud[], floors: Triple, ro
     ),
   );
   const labels = names.map((name, part) => {
-    const short = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
+    const longest = Math.floor(room / CHARACTER_WIDTH / (part === 0 ? 1.25 : 2));
+    const short = name.length > longest ? `${name.slice(0, longest - 1)}…` : name;
     return text([corners[part]], {
       text: () => `${short}${part === 0 ? ' ' : '\n'}${showPercent(floors[part] + side)}`,
       textAnchor: (['middle', 'start', 'end'] as const)[part],

@@ -5,6 +5,7 @@ import Papa from 'papaparse';
 import { expect, it } from 'vitest';
 import { evaluateSync } from '../../src/index.js';
 import { fit, loadModel, predict } from '../../src/regression/index.js';
+import { writeTable } from '../../src/table/index.js';
 import {
   cellsOf,
   expectAllNamed,
@@ -57,13 +58,17 @@ it('fits the sample on a phone without WebGPU, and hands over the scores and the
   expect(await textOf(page, '#drop-zone')).toMatch(/Bureau of Labor\s+Statistics/);
   await press(page, '#use-sample');
   await opened(page);
-  await tick(page, 'predictors', 'nonfarm_change');
+  await tick(page, 'predictors', 'education_and_health_services');
   await fitted(page);
 
   const months = parse(readFileSync('node_modules/vega-datasets/data/us-employment.csv', 'utf8'));
   const parts = ['goods_producing', 'private_service_providing', 'government'];
   const shares = months.map((month) => closed(parts.map((part) => Number(month[part]))));
-  const data = { parts, x: shares.flat(), predictors: { nonfarm: months.map(({ nonfarm }) => Number(nonfarm)) } };
+  const data = {
+    parts,
+    x: shares.flat(),
+    predictors: { construction: months.map((month) => Number(month.construction)) },
+  };
   const model = await fit(data);
   const { mean, logLikelihood } = await predict(model, data);
 
@@ -129,7 +134,7 @@ it('takes a dropped file, whose text stays text in the page and in the download'
   // The mean is a half, so the fit is uniform: density 1 and variance 1/12, against the data's 1/8.
   const figures = await figuresOf(page, '#score-figures');
   expect(Math.abs(figures['Total log-likelihood'])).toBe(0);
-  expect(figures['The spread that the CC expects']).toBe(`${Math.sqrt(12 / 8).toFixed(1)}×`);
+  expect(figures['Their spread, against the CC’s']).toBe(`${Math.sqrt(12 / 8).toFixed(1)}×`);
   expect(await textOf(page, '#file-name')).toBe('<u>name.csv');
   expect((await cellsOf(page, '#least-likely')).map(([, label]) => label).sort()).toEqual(
     ['<i>name</i>', markup, formula, 'plain'].sort(),
@@ -198,6 +203,29 @@ it('reads parts as rows, with predictors from a second file', async () => {
   expect(scores.map(({ mean_t1 }) => Number(mean_t1).toFixed(6))).toEqual(
     [0.2, 0.2, 0.7, 0.7].map((m) => m.toFixed(6)),
   );
+});
+
+it('reads the formats and encodings whose code is loaded on demand', async () => {
+  const page = await playground.open('score');
+  const content = {
+    fields: [
+      { name: 'côte', type: 'float64' },
+      { name: 'forêt', type: 'float64' },
+    ],
+    blocks: [{ length: 2, lines: [2, 3], columns: [Float64Array.of(1, 3), Float64Array.of(9, 7)] }],
+  };
+  const files = { 'latin.csv': Buffer.from('côte,forêt\n1,9\n3,7\n', 'latin1') };
+  for (const format of ['parquet', 'arrow']) {
+    const pieces = [];
+    for await (const piece of writeTable(content, format)) pieces.push(piece);
+    files[`table.${format}`] = Buffer.concat(pieces);
+  }
+  for (const [name, bytes] of Object.entries(files)) {
+    await upload(page, name, bytes);
+    await opened(page);
+    expect(await textOf(page, '#file-name')).toBe(name);
+    expect((await cellsOf(page, '#preview')).flat()).toEqual(['côte', 'forêt', '1', '9', '3', '7']);
+  }
 });
 
 it('shows progress on a large file, can be cancelled, and counts rows across blocks', async () => {

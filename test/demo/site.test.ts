@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { createServer } from 'node:http';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
-import { press, usePlayground } from './support.js';
+import { press, resultsOf, usePlayground } from './support.js';
 
 const playground = usePlayground();
 
@@ -38,11 +38,14 @@ it('lets neither the page nor its workers reach another origin', async () => {
   await new Promise((resolve) => other.listen(0, '127.0.0.1', resolve));
   const attempt = `fetch('http://127.0.0.1:${other.address().port}/', { mode: 'no-cors' }).then(() => 'sent', () => 'refused')`;
   try {
-    // The worker is never given its job, so it is still there to be asked.
-    const page = await playground.open('benchmark', { before: 'Worker.prototype.postMessage = () => {}' });
+    // The worker that has read the file is kept, to be asked.
+    const page = await playground.open('score', {
+      before: 'Worker.prototype.terminate = function () { window.kept = this; }',
+    });
     page.removeAllListeners('console').removeAllListeners('request');
     const started = new Promise((resolve) => page.once('workercreated', resolve));
-    await press(page, '#run-benchmark');
+    await press(page, '#use-sample');
+    await resultsOf(page, 'score', '#score-choices');
     expect([await page.evaluate(attempt), await (await started).evaluate(attempt)]).toEqual(['refused', 'refused']);
     expect(reached).toEqual([]);
   } finally {
