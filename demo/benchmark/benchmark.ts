@@ -39,8 +39,8 @@ async function copyReport(): Promise<void> {
 export async function start(): Promise<void> {
   const adapter = (await gpuEngine())?.adapter;
   byId('benchmark-backend').textContent = adapter
-    ? `It will run on ${describeAdapter(adapter)}.`
-    : 'WebGPU is not available here, so it will run on the CPU alone.';
+    ? `It runs on ${describeAdapter(adapter)}.`
+    : 'WebGPU is not available here, so it runs on the CPU alone.';
   const task = new Task('benchmark');
   const [rateChart, errorChart] = [new Chart(byId('rate-chart')), new Chart(byId('error-chart'))];
   byId('copy-report').addEventListener('click', copyReport);

@@ -1,4 +1,4 @@
-import { dot, lineY, type Markish, type PlotOptions, ruleY, text } from '@observablehq/plot';
+import { axisX, dot, lineY, type Markish, type PlotOptions, ruleY, text } from '@observablehq/plot';
 import { boundOf } from '../../harness/errors.js';
 import type { Series } from '../ui/chart.js';
 import { showRate } from '../ui/format.js';
@@ -19,14 +19,21 @@ const COLOURS: Record<Contender, string> = {
 
 /** Errors beyond these are drawn at them. */
 const [EXACT, USELESS] = [1e-17, 1];
-const FRAME = { height: 320, marginTop: 30, marginBottom: 40, marginLeft: 48 };
+const FRAME: PlotOptions = {
+  x: { type: 'log', inset: 14 },
+  height: 320,
+  marginTop: 30,
+  marginBottom: 40,
+  marginLeft: 48,
+};
 
 function marksOf({ points, colour }: Curve): Markish[] {
   return [lineY(points, { x: '0', y: '1', stroke: colour, strokeWidth: 2 }), dot(points, { fill: colour, r: 3.5 })];
 }
 
-function partsAxis(ticks: number[]): NonNullable<PlotOptions['x']> {
-  return { type: 'log', ticks, tickFormat: showRate, inset: 14, label: 'Parts, K' };
+/** By `text`, since a log scale's own format leaves some ticks blank. */
+function partsAxis(ticks: number[]): Markish {
+  return axisX(ticks, { text: showRate, label: 'Parts, K' });
 }
 
 export function rateCurves(result: BenchmarkResult): Curve[] {
@@ -43,7 +50,6 @@ export function ratePlot(result: BenchmarkResult): PlotOptions {
   const ticks = Array.from({ length: high - low + 1 }, (_, i) => 10 ** (low + i));
   return {
     ...FRAME,
-    x: partsAxis(timedParts(result)),
     y: {
       type: 'log',
       domain: [10 ** low, 10 ** high],
@@ -52,7 +58,7 @@ export function ratePlot(result: BenchmarkResult): PlotOptions {
       grid: true,
       label: 'Rows a second',
     },
-    marks: rateCurves(result).flatMap(marksOf),
+    marks: [partsAxis(timedParts(result)), ...rateCurves(result).flatMap(marksOf)],
   };
 }
 
@@ -78,7 +84,6 @@ export function errorPlot(result: BenchmarkResult): PlotOptions {
   const ticks = largest > 100 ? [2, 10, 100, 1000, 10_000] : [2, 3, 5, 10, 32, 100];
   return {
     ...FRAME,
-    x: partsAxis(ticks.filter((parts) => parts <= largest)),
     y: {
       type: 'log',
       domain: [EXACT, USELESS],
@@ -88,6 +93,7 @@ export function errorPlot(result: BenchmarkResult): PlotOptions {
       label: 'Error of log Z',
     },
     marks: [
+      partsAxis(ticks.filter((parts) => parts <= largest)),
       ruleY([bound], { strokeDasharray: '4 4', strokeOpacity: 0.6 }),
       text([bound], { y: Number, text: () => 'Our float32 bound', frameAnchor: 'right', dy: -9 }),
       ...errorCurves(result).flatMap(marksOf),

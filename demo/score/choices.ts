@@ -12,7 +12,7 @@ export class Choices {
   private readonly parts = new Picker('parts', () => this.settle(this.parts, this.predictors));
   private readonly predictors = new Picker('predictors', () => this.settle(this.predictors, this.parts));
   private readonly categorical = new Picker('categorical', () => {});
-  private outline: Pick<Outline, 'names' | 'numeric'> = { names: [], numeric: [] };
+  private outline: Pick<Outline, 'names' | 'possibleParts'> = { names: [], possibleParts: [] };
 
   constructor() {
     this.filter.addEventListener('input', () => this.offer());
@@ -47,14 +47,14 @@ export class Choices {
   }
 
   private offer(): void {
-    const { names, numeric } = this.outline;
+    const { names, possibleParts } = this.outline;
     const wanted = this.filter.value.trim().toLowerCase();
     const matches = (column: number): boolean => names[column].toLowerCase().includes(wanted);
-    const numbers = new Set(numeric);
-    // Text can only be a predictor, so it comes first, where it is not lost among hundreds of parts.
-    const text = [...names.keys()].filter((column) => !numbers.has(column));
-    this.parts.offer(numeric.filter(matches), names);
-    this.predictors.offer([...text, ...numeric].filter(matches), names);
+    const possible = new Set(possibleParts);
+    // What can only be a predictor comes first, where it is not lost among hundreds of parts.
+    const others = [...names.keys()].filter((column) => !possible.has(column));
+    this.parts.offer(possibleParts.filter(matches), names);
+    this.predictors.offer([...others, ...possibleParts].filter(matches), names);
   }
 
   private settle(changed: Picker, other: Picker): void {

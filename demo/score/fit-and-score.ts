@@ -15,11 +15,18 @@ import { openSource } from './open.js';
 import { Tally } from './tally.js';
 import type { Choice, Scores, Source } from './types.js';
 
+/** As the reference, a rare part would drown every other part's coefficients in its own uncertainty. */
+function largestPart(parts: readonly string[], x: Float64Array): string {
+  const totals = new Float64Array(parts.length);
+  for (let at = 0; at < x.length; at++) totals[at % parts.length] += x[at];
+  return parts[totals.indexOf(totals.reduce((a, b) => Math.max(a, b)))];
+}
+
 async function fitTable(table: Table, choice: Choice, report: Report): Promise<Fit> {
   const { parts, predictors, categorical, ridge, skipInvalid } = choice;
   const data = await collectData(table, { parts, predictors, categorical, onInvalid: skipInvalid ? 'skip' : 'stop' });
   report(`Fitting ${showCount(data.x.length / parts.length)} rows of ${showCount(parts.length)} parts…`);
-  return fit(data, { close: true, ridge });
+  return fit(data, { close: true, ridge, reference: largestPart(data.parts, data.x) });
 }
 
 /** The column of text whose first rows differ the most and, of equals, the one that reads most like names. */
@@ -60,8 +67,8 @@ function scoredTable(table: Table, model: Fit, choice: Choice, tally: Tally): Co
 
 /** Reads the file twice, so that only the chosen columns are ever held whole. */
 export async function fitAndScore(source: Source, choice: Choice, report: Report): Promise<Scores> {
-  const model = await fitTable(await openSource(source, 'Reading', report), choice, report);
-  const table = await openSource(source, 'Scoring', report);
+  const model = await fitTable((await openSource(source, 'Reading', report)).table, choice, report);
+  const { table } = await openSource(source, 'Scoring', report);
   const labelColumn = labelColumnOf(table);
   const tally = new Tally(model, labelColumn);
   const pieces: Blob[] = [];

@@ -1,5 +1,5 @@
 import { byId, element } from '../ui/dom.js';
-import { showCount } from '../ui/format.js';
+import { shortened, showCount } from '../ui/format.js';
 
 /** Further columns are reached through the filter. */
 const MOST_SHOWN = 500;
@@ -29,7 +29,7 @@ export class Picker {
       const box = element('input', { type: 'checkbox', name: names[column], checked: this.ticked.has(column) });
       box.addEventListener('click', ({ shiftKey }) => this.press(column, box.checked, shiftKey));
       this.boxes.set(column, box);
-      return element('label', { title: names[column] }, box, element('span', {}, names[column]));
+      return element('label', { title: names[column] }, box, element('span', {}, shortened(names[column])));
     });
     const hidden = columns.length - labels.length;
     const more = hidden > 0 ? [`and ${showCount(hidden)} more, which the filter finds`] : [];

@@ -1,7 +1,7 @@
 import { dot, line, type PlotOptions } from '@observablehq/plot';
 import { Chart, legendOf } from '../ui/chart.js';
 import { byId, element } from '../ui/dom.js';
-import { showCount } from '../ui/format.js';
+import { shortened, showCount } from '../ui/format.js';
 import type { Triple } from '../ui/triangle.js';
 import { floorsOf, ternaryPlot } from './ternary.js';
 import type { PlottedRows, Scores } from './types.js';
@@ -46,7 +46,9 @@ function showShares({ plotted, parts, rows }: Scores): void {
     element('div', { className: 'chart', role: 'img', ariaLabel: `Observed against fitted shares of ${name}` }),
   );
   byId('share-plots').replaceChildren(
-    ...panels.map((panel, part) => element('figure', {}, element('figcaption', {}, plotted.parts[part]), panel)),
+    ...panels.map((panel, part) =>
+      element('figure', {}, element('figcaption', {}, shortened(plotted.parts[part])), panel),
+    ),
   );
   for (const [part, panel] of panels.entries()) draw(panel, (width) => sharePlot(plotted, part, width));
 }

@@ -1,6 +1,6 @@
 import { byId, element } from '../ui/dom.js';
 import { fillFigures } from '../ui/figures.js';
-import { showCount, showNumber, showPercent } from '../ui/format.js';
+import { shortened, showCount, showNumber, showPercent } from '../ui/format.js';
 import { fillTable } from '../ui/table.js';
 import { showPlots } from './plots.js';
 import type { Scores } from './types.js';
@@ -22,7 +22,7 @@ function offerDownload(id: string, contents: Blob, name: string): void {
 function spreadWarning(relativeSpread: number): string[] {
   if (Math.abs(Math.log(relativeSpread)) < Math.log(FAIR_SPREAD)) return [];
   return [
-    `These rows are ${relativeSpread < 1 ? 'tighter' : 'more scattered'} than a CC, which has no dispersion parameter to follow them. The fitted shares and their standard errors still hold, but read the log-likelihoods with care.`,
+    `These rows are ${relativeSpread < 1 ? 'tighter' : 'more scattered'} than a CC, which has no dispersion parameter to follow them. The standard errors allow for that, but read the log-likelihoods with care.`,
   ];
 }
 
@@ -35,7 +35,7 @@ function showLeastLikely({ leastLikely, labelName }: Scores): void {
       showCount(row),
       ...ifLabelled(label),
       logLikelihood.toFixed(3),
-      part,
+      shortened(part),
       showPercent(observed),
       showPercent(fitted),
     ]),
@@ -50,13 +50,13 @@ function showCoefficients({ coefficients, reference }: Scores): void {
       ? ` These are the first ${shown.length} of ${showCount(coefficients.length)}.`
       : '';
   byId('coefficients-note').textContent =
-    `The change in each part’s log λ, against that of ${reference}, for one unit of the term. The standard errors are sandwich ones (HC0).${cut}`;
+    `The change in each part’s log λ, against that of ${shortened(reference)}, for one unit of the term. The standard errors are sandwich ones (HC0).${cut}`;
   fillTable(
     byId('coefficients'),
     ['Part', 'Term', 'Estimate', 'Standard error', 'p'],
     shown.map(({ part, term, estimate, se, p }) => [
-      part,
-      term,
+      shortened(part),
+      shortened(term, 44),
       show(estimate, 4),
       show(se, 4),
       p !== null && p < 0.001 ? '< 0.001' : show(p, 2),

@@ -1,5 +1,5 @@
 import { byId, messageOf } from '../ui/dom.js';
-import { showCount } from '../ui/format.js';
+import { shortened, showCount } from '../ui/format.js';
 import { fillTable } from '../ui/table.js';
 import { Task } from '../ui/task.js';
 import { Choices } from './choices.js';
@@ -11,7 +11,11 @@ function showOutline({ file }: Source, { names, corner, notes }: Outline): void 
   byId('score-choices').hidden = false;
   byId('file-name').textContent = file.name;
   byId('file-shape').textContent = `${showCount(names.length)} columns. It starts:`;
-  fillTable(byId('preview'), names.slice(0, corner[0].length), corner);
+  fillTable(
+    byId('preview'),
+    names.slice(0, corner[0].length).map((name) => shortened(name)),
+    corner,
+  );
   showNotes('reading-notes', notes);
 }
 

@@ -1,5 +1,5 @@
 import { dot, line, link, type PlotOptions, text } from '@observablehq/plot';
-import { showPercent } from '../ui/format.js';
+import { shortened, showPercent } from '../ui/format.js';
 import { HEIGHT_OVER_WIDTH, pointOf, type Triple, towardsCorner, tripleOf } from '../ui/triangle.js';
 
 const GRID_LEVELS = [0.2, 0.4, 0.6, 0.8];
@@ -37,9 +37,9 @@ export function ternaryPlot(names: string[], clouds: Cloud[], floors: Triple, ro
   );
   const labels = names.map((name, part) => {
     const longest = Math.floor(room / CHARACTER_WIDTH / (part === 0 ? 1.25 : 2));
-    const short = name.length > longest ? `${name.slice(0, longest - 1)}…` : name;
+    const short = shortened(name, longest);
     return text([corners[part]], {
-      text: () => `${short}${part === 0 ? ' ' : '\n'}${showPercent(floors[part] + side)}`,
+      text: () => `${short}${part === 0 ? ' ' : '\n'}${showPercent(floors[part] + side).replace('100.0', '100')}`,
       textAnchor: (['middle', 'start', 'end'] as const)[part],
       dy: part === 0 ? -14 : 24,
       lineHeight: 1.2,

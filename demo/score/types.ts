@@ -26,7 +26,7 @@ export interface ScoreRequest {
 
 export interface Outline {
   names: string[];
-  numeric: number[];
+  possibleParts: number[];
   /** Empty if the table leaves it in doubt. */
   likelyParts: number[];
   /** The first cells of the first rows. */

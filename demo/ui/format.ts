@@ -21,3 +21,9 @@ export function showNumber(value: number, digits = 3): string {
 export function showPercent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }
+
+/** A long name loses its middle, since names such as taxa differ at their ends. */
+export function shortened(name: string, most = 34): string {
+  const head = Math.floor(most / 4);
+  return name.length > most ? `${name.slice(0, head)}…${name.slice(head + 1 - most)}` : name;
+}

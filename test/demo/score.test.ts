@@ -69,7 +69,7 @@ it('fits the sample on a phone without WebGPU, and hands over the scores and the
     x: shares.flat(),
     predictors: { construction: months.map((month) => Number(month.construction)) },
   };
-  const model = await fit(data);
+  const model = await fit(data, { reference: parts[1] });
   const { mean, logLikelihood } = await predict(model, data);
 
   expect(await figuresOf(page, '#score-figures')).toMatchObject({
@@ -179,8 +179,8 @@ it('says in words what is wrong, and can leave bad rows out', async () => {
     '0.400000',
     '0.400000',
   ]);
-  const eta = [...(await cellsOf(page, '#coefficients')).slice(1).map((cells) => Number(cells[2])), 0];
-  const [lowest] = evaluateSync({ parts: 3, eta, x: [0.2, 0.1, 0.7] }, ['logLikelihood']).logLikelihood;
+  const [a, c] = (await cellsOf(page, '#coefficients')).slice(1).map((cells) => Number(cells[2]));
+  const [lowest] = evaluateSync({ parts: 3, eta: [a, 0, c], x: [0.2, 0.1, 0.7] }, ['logLikelihood']).logLikelihood;
   expect((await cellsOf(page, '#least-likely'))[1]).toEqual(['3', lowest.toFixed(3), 'c', '70.0%', '30.0%']);
 });
 
