@@ -5,11 +5,8 @@ const REMEDIES: Record<string, string> = {
   categorical: 'Correct one, or tick the column under “Categories”.',
   decimal: 'Choose the decimal mark under “Reading options”.',
   sheet: 'Name the sheet under “Reading options”.',
-  header: 'Give the header’s line under “Reading options”.',
+  header: 'Give the header’s line, or 0 for none, under “Reading options”.',
   encoding: 'Name the encoding under “Reading options”.',
-  transpose: 'Tick “The parts are rows” under “Reading options”.',
-  'keep-totals': 'To keep it, tick “Keep a last row of totals” under “Reading options”.',
-  key: 'Give that column the same name in both files.',
 };
 
 /** Undefined if the page has no such control. */
