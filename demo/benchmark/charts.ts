@@ -95,7 +95,12 @@ export function errorPlot(result: BenchmarkResult): PlotOptions {
     marks: [
       partsAxis(ticks.filter((parts) => parts <= largest)),
       ruleY([bound], { strokeDasharray: '4 4', strokeOpacity: 0.6 }),
-      text([bound], { y: Number, text: () => 'Our float32 bound', frameAnchor: 'right', dy: -9 }),
+      text([bound], {
+        y: Number,
+        text: () => 'Our float32 bound',
+        frameAnchor: largest > 10 ? 'right' : 'left',
+        dy: -9,
+      }),
       ...errorCurves(result).flatMap(marksOf),
     ],
   };

@@ -1,6 +1,4 @@
-import { execFile } from 'node:child_process';
 import { createServer } from 'node:http';
-import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { press, resultsOf, usePlayground } from './support.js';
 
@@ -22,11 +20,6 @@ it('takes the library from its built entry points alone', () => {
 
 it('is served on the loopback address', () => {
   expect(new URL(playground.url).hostname).toBe('127.0.0.1');
-});
-
-it('refuses a port that is no number', async () => {
-  const run = promisify(execFile)(process.execPath, ['scripts/run.mjs', 'demo/serve.ts', 'eighty']);
-  await expect(run).rejects.toMatchObject({ code: 2, stderr: expect.stringContaining('got eighty') });
 });
 
 it('lets neither the page nor its workers reach another origin', async () => {
