@@ -1,43 +1,47 @@
 import { SUM_TOLERANCE } from '../batch/limits.js';
 import type { FloatArray } from '../batch/types.js';
 
-/** Terms added one after another before they join the total, which keeps long sums accurate. */
-const RUN_LENGTH = 256;
+/** Terms join the total in runs of 256, which keeps long sums accurate. */
+const RUN_END = 255;
 
 /** Fills `shares` with the row divided by its sum, and says whether the row is valid. Positive entries stay positive. */
-export function readShares(x: FloatArray, start: number, close: boolean, shares: Float64Array): boolean {
+export function readShares(x: FloatArray, start: number, close: boolean, shares: Float64Array, scale = 1): boolean {
   const parts = shares.length;
-  let largest = 0;
+  let sum = 0;
+  let run = 0;
+  for (let i = 0; i < parts; i++) {
+    if (!(x[start + i] >= 0)) return false;
+    run += x[start + i] * scale;
+    if ((i & RUN_END) === RUN_END) {
+      sum += run;
+      run = 0;
+    }
+  }
+  sum += run;
+  // A power of two scales exactly, and only an infinite entry overflows twice.
+  if (sum === Infinity) return close && scale === 1 && readShares(x, start, close, shares, 2 ** -100);
+  if (close ? sum === 0 : Math.abs(sum - 1) > SUM_TOLERANCE) return false;
+  const slack = 4 / scale;
   for (let i = 0; i < parts; i++) {
     const amount = x[start + i];
-    if (!(amount >= 0 && amount < Infinity)) return false;
-    if (amount > largest) largest = amount;
-  }
-  // Exact powers of two, which keep the sum and its reciprocal in range.
-  const scale = largest > 1e200 ? 2 ** -100 : largest < 1e-200 ? 2 ** 100 : 1;
-  let sum = 0;
-  for (let first = 0; first < parts; first += RUN_LENGTH) {
-    let run = 0;
-    for (let i = first, end = Math.min(parts, first + RUN_LENGTH); i < end; i++) run += x[start + i] * scale;
-    sum += run;
-  }
-  if (close ? sum === 0 : Math.abs(sum / scale - 1) > SUM_TOLERANCE) return false;
-  for (let i = 0; i < parts; i++) {
-    const share = (x[start + i] * scale) / sum;
-    shares[i] = share === 0 && x[start + i] > 0 ? Number.MIN_VALUE : share;
+    const share = (amount * scale) / sum;
+    // Asks whether the share has underflowed without asking whether it is 0, which no processor could predict.
+    shares[i] = share * sum * slack < amount ? Number.MIN_VALUE : share;
   }
   return true;
 }
 
 /** Σ gap × share: Infinity if any share falls on an absent part. */
-export function meanGap(shares: Float64Array, gaps: Float64Array, start: number): number {
+export function meanGap(parts: number, shares: Float64Array, gaps: Float64Array, firstGap = 0, firstShare = 0): number {
   let sum = 0;
-  for (let first = 0; first < shares.length; first += RUN_LENGTH) {
-    let run = 0;
-    for (let i = first, end = Math.min(shares.length, first + RUN_LENGTH); i < end; i++) {
-      if (shares[i] > 0) run += shares[i] * gaps[start + i];
+  let run = 0;
+  for (let i = 0; i < parts; i++) {
+    const term = shares[firstShare + i] * gaps[firstGap + i];
+    if (!Number.isNaN(term)) run += term;
+    if ((i & RUN_END) === RUN_END) {
+      sum += run;
+      run = 0;
     }
-    sum += run;
   }
-  return sum;
+  return sum + run;
 }

@@ -80,8 +80,8 @@ export class DivergenceEvaluator {
     const ofQ = solver.logAboveTop;
     solver.solve(pGaps);
     solver.writeMeans(scratch, 0);
-    const direct = ofQ - solver.logAboveTop - meanGap(scratch, change, 0);
-    if (!isNear(direct, Math.max(Math.abs(solver.logAboveTop), meanGap(scratch, pGaps, 0)))) return direct;
+    const direct = ofQ - solver.logAboveTop - meanGap(solver.parts, scratch, change);
+    if (!isNear(direct, Math.max(Math.abs(solver.logAboveTop), meanGap(solver.parts, scratch, pGaps)))) return direct;
     for (let i = 0; i < scratch.length; i++) scratch[i] = (2 * pGaps[i] + qGaps[i]) / 3;
     depthsToGaps(scratch);
     solver.solve(scratch);

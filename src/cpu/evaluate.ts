@@ -15,6 +15,7 @@ export class CpuEvaluator {
   private readonly moments: Moments | undefined;
   private readonly readGaps: GapReader;
   private readonly needsMeans: boolean;
+  private readonly onlyMode: boolean;
   private readonly rowGaps: Float64Array;
   private readonly shares: Float64Array;
   private readonly sharedParameters: FloatArray | undefined;
@@ -32,6 +33,7 @@ export class CpuEvaluator {
     this.job = job;
     this.solver = new RowSolver(parts);
     this.needsMeans = job.outputs.some(needsMeans);
+    this.onlyMode = job.outputs.every((name) => name === 'mode');
     this.moments = job.outputs.some(isSecondOrder) ? new Moments(this.solver) : undefined;
     this.readGaps = gapReaderFor(job.inputs.parameters);
     this.rowGaps = new Float64Array(parts);
@@ -44,65 +46,70 @@ export class CpuEvaluator {
   }
 
   run(chunk: Chunk): void {
-    const { parts, fanOut, close } = this.job;
+    const { job, gaps, means, shares, tops, logsAboveTop, sharedParameters, moments } = this;
+    const { parts, fanOut, close } = job;
     const { x, vector } = chunk.inputs;
-    const parameters = this.sharedParameters ?? (chunk.inputs.parameters as FloatArray);
-    const { results } = withTermsForTotals(this.job, chunk);
-    for (; this.sharedParameters && this.solvedSharedRows < fanOut; this.solvedSharedRows++) {
+    const parameters = sharedParameters ?? (chunk.inputs.parameters as FloatArray);
+    const divisors = job.inputs.parameters?.parameter === 'lambda' ? parameters : undefined;
+    const { results } = withTermsForTotals(job, chunk);
+    // Looked up once, as the shape of `results` differs from call to call.
+    const { logNormalizer, logLikelihood, entropy, mean, mode, logNormalizerGradient, logLikelihoodGradient } = results;
+    for (; sharedParameters && this.solvedSharedRows < fanOut; this.solvedSharedRows++) {
       this.solve(parameters, this.solvedSharedRows * parts, this.solvedSharedRows);
     }
     let validX = true;
-    for (let row = 0; row < chunk.rows; row++) {
-      if (x && row * parts < x.length) validX = readShares(x, row * parts, close, this.shares);
+    for (let row = 0, result = 0; row < chunk.rows; row++) {
+      if (x && row * parts < x.length) validX = readShares(x, row * parts, close, shares);
       const vectorStart = vector ? startOf(vector, row, parts) : 0;
       const valid = validX && (!vector || isValidVector(vector, vectorStart, parts));
-      if (!this.sharedParameters) this.solve(parameters, row * parts, 0);
-      for (let slot = 0; slot < fanOut; slot++) {
-        const start = (this.sharedParameters ? slot : row) * parts;
-        const result = row * fanOut + slot;
-        if (!valid || Number.isNaN(this.tops[slot])) {
+      if (!sharedParameters) this.solve(parameters, row * parts, 0);
+      for (let slot = 0; slot < fanOut; slot++, result++) {
+        const start = (sharedParameters ? slot : row) * parts;
+        const from = slot * parts;
+        const to = result * parts;
+        if (!valid || Number.isNaN(tops[slot])) {
           this.writeInvalid(results, result);
           continue;
         }
-        this.write(results, result, slot, parameters, start);
-        if (!this.moments) continue;
+        if (logNormalizer) logNormalizer[result] = tops[slot] + logsAboveTop[slot];
+        if (logLikelihood) logLikelihood[result] = -meanGap(parts, shares, gaps, from) - logsAboveTop[slot];
+        if (entropy) entropy[result] = meanGap(parts, means, gaps, from, from) + logsAboveTop[slot];
+        if (mode) this.writeMode(mode, to, from);
+        if (mean) for (let i = 0; i < parts; i++) mean[to + i] = means[from + i];
+        if (logNormalizerGradient) this.writeGradient(logNormalizerGradient, to, from, undefined, divisors, start);
+        if (logLikelihoodGradient) this.writeGradient(logLikelihoodGradient, to, from, shares, divisors, start);
+        if (!moments) continue;
         if (slot !== this.lastSolved) this.solve(parameters, start, slot);
-        this.writeMoments(this.moments, results, result, vector as FloatArray, vectorStart);
+        this.writeMoments(moments, results, result, vector as FloatArray, vectorStart);
       }
     }
-    addUpTerms(this.job, results, chunk);
+    addUpTerms(job, results, chunk);
   }
 
   private solve(parameters: FloatArray, start: number, slot: number): void {
     const { solver, rowGaps, job } = this;
     this.tops[slot] = this.readGaps(parameters, start, rowGaps);
-    if (Number.isNaN(this.tops[slot])) return;
+    if (this.gaps !== rowGaps) this.gaps.set(rowGaps, slot * job.parts);
+    if (Number.isNaN(this.tops[slot]) || this.onlyMode) return;
     solver.solve(rowGaps);
     this.lastSolved = slot;
     this.logsAboveTop[slot] = solver.logAboveTop;
-    if (this.gaps !== rowGaps) this.gaps.set(rowGaps, slot * job.parts);
     if (this.needsMeans) solver.writeMeans(this.means, slot * job.parts);
   }
 
-  private write(results: ResultArrays, row: number, slot: number, parameters: FloatArray, start: number): void {
-    const { logNormalizer, logLikelihood, entropy, mean, mode, logNormalizerGradient, logLikelihoodGradient } = results;
-    const { parts } = this.job;
-    const { gaps, means, shares } = this;
-    if (logNormalizer) logNormalizer[row] = this.tops[slot] + this.logsAboveTop[slot];
-    if (logLikelihood) logLikelihood[row] = -meanGap(shares, gaps, slot * parts) - this.logsAboveTop[slot];
-    if (entropy) {
-      entropy[row] =
-        meanGap(means.subarray(slot * parts, (slot + 1) * parts), gaps, slot * parts) + this.logsAboveTop[slot];
-    }
-    if (mode) this.writeMode(mode, row * parts, slot * parts);
-    if (!this.needsMeans) return;
-    const inLambda = this.job.inputs.parameters?.parameter === 'lambda';
-    for (let i = 0, from = slot * parts, to = row * parts; i < parts; i++, from++, to++) {
-      const present = gaps[from] < Infinity;
-      const divisor = inLambda ? parameters[start + i] : 1;
-      if (mean) mean[to] = means[from];
-      if (logNormalizerGradient) logNormalizerGradient[to] = present ? means[from] / divisor : 0;
-      if (logLikelihoodGradient) logLikelihoodGradient[to] = present ? (shares[i] - means[from]) / divisor : 0;
+  /** Of the log-likelihood if there are shares, else of log Z. By `lambda` if there are divisors. */
+  private writeGradient(
+    gradient: FloatArray,
+    to: number,
+    from: number,
+    shares: Float64Array | undefined,
+    divisors: FloatArray | undefined,
+    start: number,
+  ): void {
+    const { gaps, means } = this;
+    for (let i = 0; i < this.job.parts; i++) {
+      const byLogit = shares ? shares[i] - means[from + i] : means[from + i];
+      gradient[to + i] = gaps[from + i] === Infinity ? 0 : divisors ? byLogit / divisors[start + i] : byLogit;
     }
   }
 

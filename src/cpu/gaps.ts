@@ -1,5 +1,5 @@
 import type { Input } from '../batch/job.js';
-import { isTooWide } from '../batch/limits.js';
+import { isModerate } from '../batch/limits.js';
 import type { FloatArray } from '../batch/types.js';
 
 /** Fills `gaps` with each logit's distance below the top one, Infinity if absent. Returns the top, or NaN if the row is invalid. */
@@ -7,16 +7,13 @@ export type GapReader = (values: FloatArray, start: number, gaps: Float64Array) 
 
 const readEta: GapReader = (values, start, gaps) => {
   let highest = -Infinity;
-  let lowest = Infinity;
+  for (let i = 0; i < gaps.length; i++) if (values[start + i] > highest) highest = values[start + i];
   for (let i = 0; i < gaps.length; i++) {
     const logit = values[start + i];
-    if (!(logit < Infinity)) return NaN;
-    if (logit > highest) highest = logit;
-    if (logit < lowest && logit > -Infinity) lowest = logit;
+    gaps[i] = highest - logit;
+    if (!isModerate(highest - logit) && logit !== -Infinity) return NaN;
   }
-  if (highest === -Infinity || isTooWide(highest - lowest)) return NaN;
-  for (let i = 0; i < gaps.length; i++) gaps[i] = highest - values[start + i];
-  return highest;
+  return highest > -Infinity ? highest : NaN;
 };
 
 const readLambda: GapReader = (values, start, gaps) => {

@@ -1,31 +1,33 @@
-import { MAX_NODES } from '../batch/rules.js';
 import type { FloatArray } from '../batch/types.js';
 import type { RowSolver } from './contour.js';
-import { Quotients } from './terms.js';
+import { STRIDE } from './nodes.js';
+import { MAX_NODES } from './rules.js';
+import { scratchOf } from './scratch.js';
+import { sumOverNodes } from './terms.js';
 
 /** The second moments of the row that a solver solved last. shaders/lib/moments.wgsl has the formulas. */
 export class Moments {
   private readonly solver: RowSolver;
-  private readonly weights: Float64Array;
-  private readonly sumsRe = new Float64Array(MAX_NODES);
-  private readonly sumsIm = new Float64Array(MAX_NODES);
-  private readonly crossed = new Quotients();
-  private readonly byPart: Float64Array;
+  private readonly weights: number[];
+  private readonly byPart: number[];
+  /** A complex number at each node. */
+  private readonly sums = scratchOf(STRIDE * MAX_NODES);
 
   constructor(solver: RowSolver) {
     this.solver = solver;
     this.weights = solver.denominator.weights;
-    this.byPart = new Float64Array(this.weights.length);
+    this.byPart = solver.sums;
   }
 
   writeVariances(out: FloatArray, start: number, step: number): void {
-    const { solver, weights, byPart } = this;
+    const { weights, byPart } = this;
+    const { nodes, terms, parts, integral } = this.solver;
     const top = this.topPart();
-    solver.meanQuotients.sumOverNodes(weights, byPart, 0, solver.parts);
-    for (let i = 0; i < solver.parts; i++) {
-      const ratio = byPart[i] / solver.integral;
-      out[start + i * step] = weights[i] * weights[i] * (2 * this.squareAt(weights[i]) - ratio * ratio);
-      if (i !== top) this.addToSums(weights[i], -1);
+    sumOverNodes(nodes, terms, weights, byPart, 0, parts);
+    for (let i = 0; i < parts; i++) {
+      const ratio = byPart[i] / integral;
+      const square = this.addToSums(i, i === top ? 0 : -1);
+      out[start + i * step] = weights[i] * weights[i] * (2 * square - ratio * ratio);
     }
     this.crossWithParts(top, top + 1);
     out[start + top * step] = Math.max(0, byPart[top]);
@@ -35,7 +37,7 @@ export class Moments {
     const { parts } = this.solver;
     this.writeVariances(out, start, parts + 1);
     for (let i = 0; i < parts - 1; i++) {
-      this.addToSums(this.weights[i], 1);
+      this.addToSums(i, 1);
       this.crossWithParts(i + 1, parts);
       for (let k = i + 1; k < parts; k++) {
         out[start + i * parts + k] = this.byPart[k];
@@ -49,77 +51,65 @@ export class Moments {
     const { weights, byPart } = this;
     const { parts } = this.solver;
     const atTop = vector[from + this.topPart()];
-    for (let i = 0; i < parts; i++) this.addToSums(weights[i], vector[from + i] - atTop);
+    for (let i = 0; i < parts; i++) {
+      const centred = vector[from + i] - atTop;
+      out[start + i] = weights[i] * weights[i] * centred * this.addToSums(i, centred);
+    }
     this.crossWithParts(0, parts);
     let quadratic = 0;
     for (let i = 0; i < parts; i++) {
-      const centred = vector[from + i] - atTop;
-      const product = byPart[i] + weights[i] * weights[i] * centred * this.squareAt(weights[i]);
-      out[start + i] = product;
-      quadratic += centred * product;
+      out[start + i] += byPart[i];
+      quadratic += (vector[from + i] - atTop) * out[start + i];
     }
     return quadratic;
   }
 
   private topPart(): number {
-    return this.weights.indexOf(1 / this.solver.contour.shift);
+    return this.weights.indexOf(1 / this.solver.shift);
   }
 
-  private addToSums(w: number, value: number): void {
-    const { nodes, rise, bend } = this.solver.contour;
-    const { sumsRe, sumsIm } = this;
-    for (let node = 0, t = 0.5; node < nodes; node++, t++) {
-      const re = 1 - w * bend * t * t;
-      const im = w * rise * t;
-      const scale = (w * w * value) / (re * re + im * im);
-      sumsRe[node] += re * scale;
-      sumsIm[node] -= im * scale;
+  /** Adds a part's w² g, times a value, to the sums. Returns its Σ Re(c g²), which shares the divisions. */
+  private addToSums(part: number, value: number): number {
+    const { nodes, terms, integral } = this.solver;
+    const { sums } = this;
+    const w = this.weights[part];
+    const factor = w * w * value;
+    let square = 0;
+    for (let node = 0; node < nodes.length; node += STRIDE) {
+      const re = 1 + w * nodes[node];
+      const im = w * nodes[node + 1];
+      const scale = 1 / (re * re + im * im);
+      sums[node] += factor * scale * re;
+      sums[node + 1] -= factor * scale * im;
+      square += (terms[node] * (re * re - im * im) + 2 * terms[node + 1] * re * im) * scale * scale;
     }
+    return square / integral;
   }
 
   /** Turns the sums into their covariance with each of these parts, in `byPart`, and clears them. */
   private crossWithParts(first: number, end: number): void {
-    const { contour, termsRe, termsIm, integral } = this.solver;
-    const { nodes, rise, bend } = contour;
-    const { sumsRe, sumsIm, weights, byPart } = this;
+    const { nodes, terms, integral } = this.solver;
+    const { sums, weights, byPart } = this;
+    this.multiplySums(nodes);
     let centre = 0;
-    for (let node = 0, t = 0.5; node < nodes; node++, t++) {
-      const re = -sumsRe[node] * bend * t * t - sumsIm[node] * rise * t;
-      sumsIm[node] = sumsRe[node] * rise * t - sumsIm[node] * bend * t * t;
-      sumsRe[node] = re;
-      centre += re * termsRe[node] - sumsIm[node] * termsIm[node];
+    for (let node = 0; node < nodes.length; node += STRIDE) {
+      centre += sums[node] * terms[node] - sums[node + 1] * terms[node + 1];
     }
-    for (let node = 0, t = 0.5; node < nodes; node++, t++) {
-      const uRe = -bend * t * t;
-      const uIm = rise * t;
-      const centred = sumsRe[node] - centre / integral;
-      const re = centred * uRe - sumsIm[node] * uIm;
-      const im = centred * uIm + sumsIm[node] * uRe;
-      this.crossed.set(
-        node,
-        re * termsRe[node] - im * termsIm[node],
-        re * termsIm[node] + im * termsRe[node],
-        uRe,
-        uIm,
-      );
-      sumsRe[node] = 0;
-      sumsIm[node] = 0;
-    }
-    this.crossed.sumOverNodes(weights, byPart, first, end);
+    for (let node = 0; node < nodes.length; node += STRIDE) sums[node] -= centre / integral;
+    this.multiplySums(nodes);
+    this.multiplySums(terms);
+    sumOverNodes(nodes, sums, weights, byPart, first, end);
     for (let i = first; i < end; i++) byPart[i] *= (weights[i] * weights[i]) / integral;
+    for (let node = 0; node < nodes.length; node += STRIDE) sums[node] = sums[node + 1] = 0;
   }
 
-  /** Σ Re(c g²) */
-  private squareAt(w: number): number {
-    const { contour, termsRe, termsIm, integral } = this.solver;
-    const { nodes, rise, bend } = contour;
-    let sum = 0;
-    for (let node = 0, t = 0.5; node < nodes; node++, t++) {
-      const re = 1 - w * bend * t * t;
-      const im = w * rise * t;
-      const norm = re * re + im * im;
-      sum += (termsRe[node] * (re * re - im * im) + 2 * termsIm[node] * re * im) / (norm * norm);
+  private multiplySums(factors: number[]): void {
+    const { sums } = this;
+    for (let node = 0; node < this.solver.nodes.length; node += STRIDE) {
+      const re = sums[node];
+      const im = sums[node + 1];
+      sums[node] = re * factors[node] - im * factors[node + 1];
+      sums[node + 1] = re * factors[node + 1] + im * factors[node];
     }
-    return sum / integral;
   }
 }

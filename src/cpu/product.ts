@@ -1,69 +1,28 @@
-import { MAX_NODES } from '../batch/rules.js';
-import type { Contour } from './saddle.js';
+import { STRIDE } from './nodes.js';
+import { scratchOf } from './scratch.js';
 
-/** Products are brought back by this factor, a power of two, when they stray past it. */
+/** Π (shift + gap) is brought back by this factor, a power of two, when it passes it. */
 const RESCALE = 2 ** 256;
-export const LOG_RESCALE = 256 * Math.LN2;
 
-/** A block's product moves by far less than RESCALE. */
-const BLOCK_VALUES = 32;
+/** The product of so many factors 1 + w u, and its square, stay inside the range of float64. */
+const BLOCK_PARTS = 256;
 
-/** The denominator of the integrand at every node u: Π (shift + gap) × Π (1 + w u). */
+/** The denominator of the integrand at a node u: Π (shift + gap) × Π (1 + w u). */
 export class Denominator {
   /** w = 1 / (shift + gap), padded with zeros to whole quads. */
-  readonly weights: Float64Array;
+  readonly weights: number[];
+  /** Π (shift + gap) is spans × exp(logSpans). */
+  spans = 0.5;
   logSpans = 0.5;
-  /** The product at each node is (re + j im) × RESCALE^rescalings. */
-  readonly re = new Float64Array(MAX_NODES);
-  readonly im = new Float64Array(MAX_NODES);
-  readonly rescalings = new Int32Array(MAX_NODES);
   /** For each four parts, the coefficients of u, u², u³ and u⁴ in the product of their factors. */
-  private readonly coefficients: Float64Array;
+  private readonly coefficients: number[];
 
   constructor(parts: number) {
-    this.weights = new Float64Array(4 * Math.ceil(parts / 4));
-    this.coefficients = new Float64Array(this.weights.length);
+    this.weights = scratchOf((parts + 3) & ~3);
+    this.coefficients = scratchOf((parts + 3) & ~3);
   }
 
-  multiplyParts(gaps: Float64Array, contour: Contour): void {
-    this.weigh(gaps, contour);
-    const { coefficients } = this;
-    for (let node = 0; node < contour.nodes; node++) {
-      const t = node + 0.5;
-      const uRe = -contour.bend * t * t;
-      const uIm = contour.rise * t;
-      const twiceReal = uRe + uRe;
-      const norm = uRe * uRe + uIm * uIm;
-      let re = 1;
-      let im = 0;
-      let rescalings = 0;
-      for (let at = 0; at < coefficients.length; at += 4) {
-        // Reducing by u² = 2 Re(u) u − |u|² keeps the arithmetic real.
-        const third = coefficients[at + 2] + twiceReal * coefficients[at + 3];
-        const second = coefficients[at + 1] + twiceReal * third - norm * coefficients[at + 3];
-        const first = coefficients[at] + twiceReal * second - norm * third;
-        const excessRe = first * uRe - norm * second;
-        const excessIm = first * uIm;
-        const nextRe = re + (re * excessRe - im * excessIm);
-        im += re * excessIm + im * excessRe;
-        re = nextRe;
-        if (at % BLOCK_VALUES === BLOCK_VALUES - 4) {
-          const size = Math.abs(re) + Math.abs(im);
-          if (size > RESCALE || size < 1 / RESCALE) {
-            const factor = size > 1 ? 1 / RESCALE : RESCALE;
-            re *= factor;
-            im *= factor;
-            rescalings += size > 1 ? 1 : -1;
-          }
-        }
-      }
-      this.re[node] = re;
-      this.im[node] = im;
-      this.rescalings[node] = rescalings;
-    }
-  }
-
-  private weigh(gaps: Float64Array, { shift }: Contour): void {
+  weigh(gaps: Float64Array, shift: number): void {
     const { weights, coefficients } = this;
     let spans = 1;
     let rescalings = 0;
@@ -76,7 +35,8 @@ export class Denominator {
         rescalings++;
       }
     }
-    this.logSpans = Math.log(spans) + rescalings * LOG_RESCALE;
+    this.spans = spans;
+    this.logSpans = rescalings * 256 * Math.LN2;
     for (let at = 0; at < weights.length; at += 4) {
       const leftSum = weights[at] + weights[at + 1];
       const rightSum = weights[at + 2] + weights[at + 3];
@@ -87,5 +47,46 @@ export class Denominator {
       coefficients[at + 2] = leftSum * rightPair + rightSum * leftPair;
       coefficients[at + 3] = leftPair * rightPair;
     }
+  }
+
+  /** Fills `terms` with c = exp(u) du / (πj Π (1 + w u)) at each node, and returns Σ Re c. */
+  writeTerms(nodes: number[], terms: number[]): number {
+    const { coefficients } = this;
+    let integral = 0;
+    for (let node = 0; node < nodes.length; node += STRIDE) {
+      const uRe = nodes[node];
+      const uIm = nodes[node + 1];
+      const norm = nodes[node + 6];
+      const twiceReal = uRe + uRe;
+      let decay = nodes[node + 7];
+      let re = 1;
+      let im = 0;
+      for (let at = 0, logDecay = uRe; ; ) {
+        for (const end = Math.min(at + BLOCK_PARTS, coefficients.length); at < end; at += 4) {
+          // Reducing by u² = 2 Re(u) u − |u|² keeps the arithmetic real.
+          const fourth = coefficients[at + 3];
+          const third = coefficients[at + 2] + twiceReal * fourth;
+          const second = coefficients[at + 1] - norm * fourth + twiceReal * third;
+          const first = coefficients[at] - norm * third + twiceReal * second;
+          const factorRe = 1 + (first * uRe - norm * second);
+          const factorIm = first * uIm;
+          const nextRe = re * factorRe - im * factorIm;
+          im = re * factorIm + im * factorRe;
+          re = nextRe;
+        }
+        if (at === coefficients.length) break;
+        const size = Math.abs(re) + Math.abs(im);
+        re /= size;
+        im /= size;
+        logDecay -= Math.log(size);
+        decay = Math.exp(logDecay);
+      }
+      const scale = decay / (re * re + im * im);
+      const termRe = scale * (nodes[node + 4] * re + nodes[node + 5] * im);
+      terms[node + 1] = scale * (nodes[node + 5] * re - nodes[node + 4] * im);
+      terms[node] = termRe;
+      integral += termRe;
+    }
+    return integral;
   }
 }

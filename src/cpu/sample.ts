@@ -4,12 +4,12 @@ import type { Job } from '../batch/job.js';
 import type { FloatArray } from '../batch/types.js';
 import { type GapReader, gapReaderFor } from './gaps.js';
 import { DrawStream } from './random.js';
-import { Contour } from './saddle.js';
+import { Saddle } from './saddle.js';
 
 /** Exact draws by rejection. shaders/sample.wgsl has the method. */
 export class Sampler {
   private readonly readGaps: GapReader;
-  private readonly contour = new Contour();
+  private readonly saddle = new Saddle();
   private readonly random = new DrawStream();
   private readonly weights: Float64Array;
   private readonly y: Float64Array;
@@ -37,11 +37,11 @@ export class Sampler {
   }
 
   private weigh(parameters: FloatArray, start: number): boolean {
-    const { weights, contour, y: gaps } = this;
+    const { weights, saddle, y: gaps } = this;
     if (Number.isNaN(this.readGaps(parameters, start, gaps))) return false;
-    contour.place(gaps);
-    for (let i = 0; i < gaps.length; i++) weights[i] = 1 / (contour.saddle + gaps[i]);
-    this.leftOut = 2 * Math.PI * contour.saddle ** 2 < contour.present - 1 / 6 ? gaps.indexOf(0) : -1;
+    saddle.find(gaps, 0);
+    for (let i = 0; i < gaps.length; i++) weights[i] = 1 / (saddle.shift + gaps[i]);
+    this.leftOut = 2 * Math.PI * saddle.shift ** 2 < saddle.present - 1 / 6 ? gaps.indexOf(0) : -1;
     if (this.leftOut >= 0) weights[this.leftOut] = 0;
     return true;
   }
@@ -53,7 +53,7 @@ export class Sampler {
 
   private draw(out: FloatArray, start: number): void {
     const { weights, y, random, leftOut } = this;
-    const { saddle, present } = this.contour;
+    const { shift, present } = this.saddle;
     for (;;) {
       let plain = 0;
       let total = 0;
@@ -65,7 +65,7 @@ export class Sampler {
       }
       if (leftOut >= 0 && total > 1) continue;
       const z = plain / (total * present) - 1;
-      const cost = leftOut >= 0 ? saddle * (1 - total) : present * (z - Math.log1p(z));
+      const cost = leftOut >= 0 ? shift * (1 - total) : present * (z - Math.log1p(z));
       if (!this.accepts(cost)) continue;
       const divisor = leftOut >= 0 ? 1 : total;
       for (let i = 0; i < y.length; i++) out[start + i] = i === leftOut ? 1 - total : y[i] / divisor;

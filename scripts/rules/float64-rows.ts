@@ -1,0 +1,24 @@
+import type { Random } from '../../harness/random.js';
+
+/** A row in which `counts[i]` parts lie `gaps[i]` below the top one. The first level is the top's. */
+export interface Levels {
+  gaps: number[];
+  counts: number[];
+}
+
+/** Rows of up to three levels, most of them near the hardest: one part on top and the rest about K + c √K below it. */
+export function hardLevels(parts: number, random: Random): Levels {
+  const logUniform = (low: number, high: number): number => low * (high / low) ** random.uniform();
+  const top = random.uniform() < 0.6 ? 1 : Math.round(logUniform(1, parts));
+  const middle = top === parts || random.uniform() < 0.5 ? 0 : Math.floor(logUniform(1, parts - top + 1));
+  const middleGap = random.uniform() < 0.1 ? logUniform(1e-12, 0.1) : logUniform(0.1, 4 * parts + 60);
+  const kind = random.uniform();
+  const gap =
+    kind < 0.5
+      ? Math.abs(parts + random.uniform(-3, 14) * Math.sqrt(parts))
+      : kind < 0.9
+        ? parts * logUniform(0.01, 40)
+        : logUniform(1, 1e30);
+  const counts = [top, middle, parts - top - middle];
+  return { gaps: [0, middleGap, gap].filter((_, i) => counts[i] > 0), counts: counts.filter((count) => count > 0) };
+}
