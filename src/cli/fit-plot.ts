@@ -10,7 +10,7 @@ const PANEL = 280;
 const PANELS_ACROSS = 4;
 const TERNARY_HEIGHT = 520;
 const CAPTION_HEIGHT = 34;
-const NAME_LENGTH = 40;
+const NAME_LENGTH = 34;
 const [OBSERVED, FITTED, GUIDE] = ['#0072b2', '#d55e00', '#bbb'];
 
 /** One row's shares. */

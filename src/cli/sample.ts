@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { Distributions, Engine, FloatArray } from '../index.js';
-import { columnsOf, numberedBlock, rowsPerBlock, sliceCells } from '../table/blocks.js';
+import { columnsOf, numberedBlock, rowsPerBlock } from '../table/blocks.js';
 import {
   addColumns,
   type Block,
@@ -57,7 +57,7 @@ function fromOne(draws: Draws, batch: Distributions, names: string[], count: num
     for (let rows = 0; rows < count; ) {
       const columns = columnsOf(await draws.next(batch, Math.min(perCall, count - rows)), batch.parts);
       for (let start = 0; start < columns[0].length; start += step) {
-        const some = columns.map((cells) => sliceCells(cells, start, start + step));
+        const some = columns.map((cells) => cells.subarray(start, start + step));
         yield numberedBlock(some, some[0].length, rows);
         rows += some[0].length;
         progress.update({ rows, fraction: rows / count });

@@ -1,4 +1,5 @@
 import type { AdapterSummary } from '../index.js';
+import { cellAt } from '../table/blocks.js';
 import { textOf } from '../table/cells.js';
 import { numericColumns, type Rows, type Table } from '../table/index.js';
 import { counted, quoted } from '../table/wording.js';
@@ -66,7 +67,7 @@ export class ScoreSummary {
 
   private nameOf({ block }: Rows, row: number): string {
     const place = this.table.place(block, row).slice(`${this.table.name}: `.length);
-    const label = this.label === undefined ? undefined : quoted(textOf(block.columns[this.label][row]));
+    const label = this.label === undefined ? undefined : quoted(textOf(cellAt(block, row, this.label)));
     return label && !place.includes(label) ? `${place}, ${label}` : place;
   }
 }

@@ -1,53 +1,67 @@
 import { TableError } from './errors.js';
 import { MAX_HELD_CELLS } from './limits.js';
+import { cellOf, pickCells, type Stored, unpacked } from './stored.js';
 import type { Block, Cell, Cells, Table } from './types.js';
 
-const BLOCK_CELLS = 2 ** 17;
+/** A block that fits the processor's cache, unless that would leave a wide table too few rows to pay for the work on each column. */
+const [USUAL_CELLS, FEWEST_ROWS, MOST_CELLS] = [2 ** 16, 256, 2 ** 21];
 
 export function rowsPerBlock(columns: number): number {
-  return Math.ceil(BLOCK_CELLS / Math.max(columns, 4));
+  return Math.ceil(Math.min(Math.max(USUAL_CELLS / Math.max(columns, 4), FEWEST_ROWS), MOST_CELLS / columns));
+}
+
+/** Its text becomes strings only if `columns` is asked for. */
+export class StoredBlock implements Block {
+  readonly length: number;
+  readonly stored: Stored[];
+  readonly lines: ArrayLike<number>;
+  readonly faults: Map<number, string> | undefined;
+  private cells: Cells[] | undefined;
+
+  constructor(stored: Stored[], lines: ArrayLike<number>, faults?: Map<number, string>) {
+    this.length = lines.length;
+    this.stored = stored;
+    this.lines = lines;
+    this.faults = faults;
+  }
+
+  get columns(): Cells[] {
+    this.cells ??= this.stored.map(unpacked);
+    return this.cells;
+  }
+}
+
+export function storedIn(block: Block): Stored[] {
+  return block instanceof StoredBlock ? block.stored : block.columns;
+}
+
+export function cellAt(block: Block, row: number, column: number): Cell {
+  return cellOf(storedIn(block)[column], row);
+}
+
+export function cellsAt(block: Block, column: number): Cells {
+  return unpacked(storedIn(block)[column]);
 }
 
 /** Rows that follow `before` others. */
-export function numberedBlock(columns: Cells[], length: number, before: number): Block {
+export function numberedBlock(columns: Stored[], length: number, before: number): Block {
   const lines = new Float64Array(length);
   for (let row = 0; row < length; row++) lines[row] = before + row + 1;
-  return { length, columns, lines };
+  return new StoredBlock(columns, lines);
 }
 
-/** A typed array is shared and not copied. */
-export function sliceCells(cells: Cells, start: number, end: number): Cells {
-  return ArrayBuffer.isView(cells) ? (cells as unknown as Float64Array).subarray(start, end) : cells.slice(start, end);
-}
-
-/** Typed arrays of one kind stay so. */
-export function joinCells(pieces: Cells[]): Cells {
-  const [first] = pieces;
-  if (pieces.length === 1) return first;
-  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  const isTyped = !Array.isArray(first) && pieces.every((piece) => piece.constructor === first.constructor);
-  const all = isTyped ? new (first.constructor as Float64ArrayConstructor)(length) : new Array<Cell>(length);
-  let at = 0;
-  for (const piece of pieces) {
-    if (Array.isArray(all)) for (let i = 0; i < piece.length; i++) all[at + i] = piece[i];
-    else all.set(piece as Float64Array, at);
-    at += piece.length;
-  }
-  return all;
-}
-
-export function pickRows({ columns, lines, faults }: Block, rows: readonly number[]): Block {
-  return {
-    length: rows.length,
-    columns: columns.map((cells) => rows.map((row) => cells[row])),
-    lines: rows.map((row) => lines[row]),
-    faults: new Map(rows.flatMap((row, i) => (faults?.has(row) ? [[i, faults.get(row) as string]] : []))),
-  };
+export function pickRows(block: Block, rows: readonly number[]): Block {
+  const { lines, faults } = block;
+  return new StoredBlock(
+    storedIn(block).map((column) => pickCells(column, rows)),
+    rows.map((row) => lines[row]),
+    new Map(rows.flatMap((row, i) => (faults?.has(row) ? [[i, faults.get(row) as string]] : []))),
+  );
 }
 
 /** The blocks with so many copies of each row, cut so that none is large once it has so many columns. */
 export async function* resized(blocks: Table['blocks'], width: number, copies: number): AsyncGenerator<Block> {
-  const step = 4 * rowsPerBlock(width);
+  const step = Math.ceil(MOST_CELLS / 4 / width);
   for await (const block of blocks) {
     if (copies === 1 && block.length <= step) {
       yield block;
@@ -62,6 +76,7 @@ export async function* resized(blocks: Table['blocks'], width: number, copies: n
 
 /** Every column of row-major values. */
 export function columnsOf(values: ArrayLike<number>, width: number): Float64Array[] {
+  if (width === 1 && values instanceof Float64Array) return [values];
   return Array.from({ length: width }, (_, column) => {
     const cells = new Float64Array(values.length / width);
     for (let row = 0; row < cells.length; row++) cells[row] = values[row * width + column];

@@ -1,8 +1,8 @@
 import type { Data } from '../regression/index.js';
-import { joinCells } from './blocks.js';
 import { TableError } from './errors.js';
 import { numericColumns } from './guess.js';
 import { predictorName, readRows } from './rows.js';
+import { joinColumns } from './stored.js';
 import type { PredictorColumn, Rows, Table } from './types.js';
 import { quoted } from './wording.js';
 
@@ -44,12 +44,12 @@ export async function collectData(table: Table, options: CollectOptions): Promis
     blocks.push({ x: rows.x, weights: rows.weights, predictors: rows.predictors });
   if (blocks.length === 0) throw new TableError(`${table.name}: the table has no rows.`);
   const predictorOrder = predictors.map((predictor) => predictorName(table, predictor));
-  const values = predictorOrder.map((name) => [name, joinCells(blocks.map((block) => block.predictors[name]))]);
+  const values = predictorOrder.map((name) => [name, joinColumns(blocks.map((block) => block.predictors[name]))]);
   return {
     parts: parts.map((column) => table.fields[column].name.trim()),
-    x: joinCells(blocks.map(({ x }) => x)) as Float64Array,
+    x: joinColumns(blocks.map(({ x }) => x)) as Float64Array,
     predictors: Object.fromEntries(values),
     predictorOrder,
-    weights: weights === undefined ? undefined : (joinCells(blocks.map((block) => block.weights)) as Float64Array),
+    weights: weights === undefined ? undefined : (joinColumns(blocks.map((block) => block.weights)) as Float64Array),
   };
 }

@@ -1,5 +1,5 @@
 import type { InvalidRowError } from '../index.js';
-import { columnsOf, pickRows, resized } from './blocks.js';
+import { columnsOf, pickRows, resized, StoredBlock, storedIn } from './blocks.js';
 import { Columns } from './columns.js';
 import { TableError } from './errors.js';
 import { NumberReader } from './number-reader.js';
@@ -64,11 +64,9 @@ export function addColumns(
     if (added.length !== names.length)
       throw new RangeError(`compute gave ${added.length} columns for ${names.length} names.`);
     const numbers = new NumberReader(table, block, numeric);
-    const own = block.columns.map((cells, column) => (retyped.has(column) ? numbers.read([column]) : cells));
-    return {
-      ...block,
-      columns: [...own, ...added.map((values) => (indices && keep ? spread(values, indices, block.length) : values))],
-    };
+    const own = storedIn(block).map((cells, column) => (retyped.has(column) ? numbers.read([column]) : cells));
+    const results = added.map((values) => (indices && keep ? spread(values, indices, block.length) : values));
+    return new StoredBlock([...own, ...results], block.lines, block.faults);
   }
   async function* blocks(): AsyncGenerator<Block> {
     const narrowed = {

@@ -1,4 +1,4 @@
-// The package ships the types of its inner modules apart from them.
+// The package ships the types of its source modules apart from them. Its main entry in Node is a second copy of that code.
 declare module '@uwdata/flechette/src/decode/block.js' {
   export * from '@uwdata/flechette/dist/types/decode/block.js';
 }
@@ -22,4 +22,7 @@ declare module '@uwdata/flechette/src/encode/sink.js' {
 }
 declare module '@uwdata/flechette/src/util/read.js' {
   export * from '@uwdata/flechette/dist/types/util/read.js';
+}
+declare module '@uwdata/flechette/src/index.js' {
+  export * from '@uwdata/flechette/dist/types/index-types.js';
 }

@@ -6,7 +6,7 @@ import { TableError } from './errors.js';
 import { NumberReader } from './number-reader.js';
 import { looksNumeric } from './numbers.js';
 import type { Cell, Table } from './types.js';
-import { listed } from './wording.js';
+import { listed, quoted } from './wording.js';
 
 const SAMPLE_ROWS = 1000;
 const LISTED_COLUMNS = 20;
@@ -28,8 +28,12 @@ interface Run {
   error: number;
 }
 
-function shareOfNumbers({ preview }: Table, column: number): number {
-  const present = Array.from(preview.columns[column].slice(0, SAMPLE_ROWS)).filter((cell) => !isMissing(cell));
+function sampleOf({ preview }: Table, column: number): Cell[] {
+  return Array.from(preview.columns[column].slice(0, SAMPLE_ROWS));
+}
+
+function shareOfNumbers(table: Table, column: number): number {
+  const present = sampleOf(table, column).filter((cell) => !isMissing(cell));
   const isMeasurement = (cell: Cell): boolean => looksNumeric(cell) || /^\s*[<>≤≥]\s*[\d.,]+\s*%?$/.test(textOf(cell));
   return present.filter(isMeasurement).length / present.length;
 }
@@ -92,9 +96,18 @@ function doubtAbout(table: Table, columns: number[], others: number[]): string |
     return `${listed(stray.map(nameOf), 3)} may not be among them`;
   const between = others.filter((column) => column > columns[0] && column < columns[columns.length - 1]);
   if (between.length > 0) return `${listed(between.map(nameOf), 3)} between them holds no numbers`;
-  const mixed = others.filter((column) => column > columns[0] && !(shareOfNumbers(table, column) === 0));
-  if (mixed.some((column) => column === columns[columns.length - 1] + 1))
-    return `${listed([nameOf(mixed[0])], 1)} beside them has few numbers`;
+  const mixed = others.filter((column) => {
+    const share = shareOfNumbers(table, column);
+    return (
+      (share > 0 || (Number.isNaN(share) && column > columns[0])) &&
+      (column === columns[0] - 1 || column === columns[columns.length - 1] + 1)
+    );
+  });
+  if (mixed.length > 0) return `${listed(mixed.map(nameOf), 2)} beside them has few numbers`;
+  const signed = columns.filter(
+    (column) => new Set(sampleOf(table, column).filter((cell) => /^\s*[-−]/.test(textOf(cell)))).size > 1,
+  );
+  if (signed.length > 0) return `${listed(signed.map(nameOf), 3)} has negative numbers`;
   return undefined;
 }
 
@@ -111,11 +124,10 @@ export function guessParts(
     (column) => !excluded.has(column) && !ROW_NAMES.test(columnKey(table.fields[column].name)),
   );
   const numeric = numericColumns(table, free);
-  const namesOf = (columns: number[]): string =>
-    listed(
-      columns.map((column) => table.fields[column].name),
-      LISTED_COLUMNS,
-    );
+  const namesOf = (columns: number[]): string => {
+    const names = columns.map((column) => quoted(table.fields[column].name));
+    return names.length > LISTED_COLUMNS ? `${names[0]} to ${names.at(-1)}` : names.join(', ');
+  };
   const refuse = (problem: string): never => {
     throw new TableError(`${table.name}: ${problem}.`, 'Name the parts with --parts.');
   };

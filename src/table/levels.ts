@@ -1,3 +1,4 @@
+import { cellAt, cellsAt } from './blocks.js';
 import { isMissing, labelOf, textOf } from './cells.js';
 import { TableError } from './errors.js';
 import { looksNumeric } from './numbers.js';
@@ -26,7 +27,7 @@ export class LevelReader {
   /** A row with a problem has the level ''. */
   read(block: Block): string[] {
     if (this.levels.size > REMEMBERED_CELLS) this.levels.clear();
-    return Array.from(block.columns[this.predictor.column], (cell, row) => {
+    return Array.from(cellsAt(block, this.predictor.column), (cell, row) => {
       if (block.faults?.has(row)) return '';
       let level = this.levels.get(cell);
       if (level === undefined) {
@@ -39,7 +40,7 @@ export class LevelReader {
   }
 
   problemAt(block: Block, row: number): string {
-    const cell = block.columns[this.predictor.column][row];
+    const cell = cellAt(block, row, this.predictor.column);
     if (isMissing(cell)) return 'the value is missing. Fill it in, or leave the row out';
     const known = listed([...(this.allowed ?? [])], LISTED_LEVELS);
     return `the fit did not see the level ${quoted(labelOf(cell))}. It saw ${known}`;

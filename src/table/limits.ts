@@ -9,14 +9,14 @@ export const MAX_ROW_LENGTH = 2 ** 24;
 /** The header must be within so many lines of the top. */
 export const HEADER_LINES = 100;
 
-/** Cells of a table that has to be held whole: a transposed one, or metadata. */
-export const MAX_HELD_CELLS = 2 ** 26;
+/** Cells of a table that has to be held whole: a sheet, a transposed one, or metadata. */
+export const MAX_HELD_CELLS = 2 ** 25;
 
 /** Bytes that are unpacked or held at once: a workbook, a Parquet page, an Arrow buffer, a binary file from a pipe. */
 export const MAX_HELD_BYTES = 500 * 2 ** 20;
 
 export function checkColumns(count: number): void {
-  if (count > MAX_COLUMNS) throw new TableError(`the table has ${count} columns, and the limit is ${MAX_COLUMNS}.`);
+  if (count > MAX_COLUMNS) throw new TableError(`the table has more than the limit of ${MAX_COLUMNS} columns.`);
 }
 
 export function checkHeldBytes(count: number, what: string, remedy: string): void {

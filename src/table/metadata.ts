@@ -1,7 +1,9 @@
-import { wholeOf, withPreview } from './blocks.js';
+import { cellsAt, StoredBlock, storedIn, wholeOf, withPreview } from './blocks.js';
 import { isBlank, labelOf } from './cells.js';
 import { Columns, columnKey } from './columns.js';
 import { TableError } from './errors.js';
+import { numericColumns } from './guess.js';
+import { bestOf } from './ranking.js';
 import type { Block, Cells, Table } from './types.js';
 import { quoted } from './wording.js';
 
@@ -15,29 +17,27 @@ function isNumbering(cells: Cells): boolean {
   return Array.from(cells).every((cell, row) => Number(cell) - row === Number(cells[0])) && Number(cells[0]) <= 1;
 }
 
-/** The pair that matches the most of the first rows: two columns of one name, or else the table's first and any. */
+/** The pair that matches the most of the first rows: two columns of one name, or else one that names the table's rows and any. */
 function findKeys(table: Table, metadata: Table, whole: Block): Keys {
-  const theirs = metadata.fields.slice(0, SEARCHED_COLUMNS).map(({ name }, column) => ({
-    name: columnKey(name),
-    column,
-    labels: new Set(Array.from(whole.columns[column], labelOf)),
-  }));
+  const theirs = metadata.fields.slice(0, SEARCHED_COLUMNS).map(({ name }, column) => {
+    const cells = whole.columns[column];
+    return { name: columnKey(name), column, labels: new Set(Array.from(cells, labelOf)), numbers: isNumbering(cells) };
+  });
+  const numeric = new Set(numericColumns(table));
   const candidates = table.fields.flatMap((field, own) => {
     const name = columnKey(field.name);
-    return theirs.flatMap((their) => {
+    const cells = table.preview.columns[own].slice(0, SAMPLE_ROWS);
+    // Row numbers match whatever the order of the samples.
+    const namesRows = own === 0 ? name !== '' || !isNumbering(cells) : own < SEARCHED_COLUMNS && !numeric.has(own);
+    return theirs.flatMap(({ labels, column, numbers, ...their }) => {
       const namesakes = name !== '' && name === their.name;
-      // Two files' row numbers match whatever the order of their samples.
-      if (!namesakes && (own > 0 || isNumbering(whole.columns[their.column]))) return [];
-      const cells = Array.from(table.preview.columns[own].slice(0, SAMPLE_ROWS));
-      const matches = cells.filter((cell) => !isBlank(cell) && their.labels.has(labelOf(cell))).length;
-      return matches === 0
-        ? []
-        : { keys: [own, their.column] as Keys, namesakes, matches, distinct: their.labels.size };
+      if (!namesakes && (!namesRows || numbers)) return [];
+      const matches = Array.from(cells).filter((cell) => !isBlank(cell) && labels.has(labelOf(cell))).length;
+      const rank = [Number(2 * matches > cells.length), labels.size, Number(namesakes), matches];
+      return matches === 0 ? [] : { keys: [own, column] as Keys, rank };
     });
   });
-  const [best] = candidates.sort(
-    (a, b) => b.distinct - a.distinct || +b.namesakes - +a.namesakes || b.matches - a.matches,
-  );
+  const best = bestOf(candidates);
   if (best) return best.keys;
   throw new TableError(
     `${metadata.name}: no column was found with the sample names of ${table.name}.`,
@@ -95,7 +95,7 @@ export async function joinMetadata(
   async function* joined(): AsyncGenerator<Block> {
     for await (const block of table.blocks) {
       const faults = new Map(block.faults);
-      const matches = Array.from(block.columns[own], (cell, row) => {
+      const matches = Array.from(cellsAt(block, own), (cell, row) => {
         const match = rows.get(labelOf(cell));
         if (match === undefined && !faults.has(row))
           faults.set(row, `the sample ${quoted(labelOf(cell))} is not in ${metadata.name}`);
@@ -104,7 +104,7 @@ export async function joinMetadata(
       const columns = added.map((column) =>
         matches.map((match) => (match === undefined ? null : whole.columns[column][match])),
       );
-      yield { ...block, faults, columns: [...block.columns, ...columns] };
+      yield new StoredBlock([...storedIn(block), ...columns], block.lines, faults);
     }
   }
   const place: Table['place'] = (block, row, column) => {

@@ -1,11 +1,15 @@
+import { cellAt, storedIn } from './blocks.js';
 import { isBlank, textOf } from './cells.js';
 import { TableError } from './errors.js';
 import { parseDigits, parseNumber } from './numbers.js';
+import { PackedText } from './packed-text.js';
 import type { Block, Cell, DecimalMark, Notation, Table } from './types.js';
 import { quoted } from './wording.js';
 
 /** Enough cells that a mistyped one is outvoted. */
 const VOTES = 200;
+
+const HAS_MARK = /[.,]/;
 
 /** Reads some columns of one block as numbers. The file's decimal mark is settled by the first block that shows it. */
 export class NumberReader {
@@ -27,8 +31,9 @@ export class NumberReader {
   read(columns: readonly number[]): Float64Array {
     const values = new Float64Array(this.block.length * columns.length);
     for (const [i, column] of columns.entries()) {
-      const cells = this.block.columns[column];
-      if (Array.isArray(cells)) this.readMixed(cells, column, values.subarray(i), columns.length);
+      const cells = storedIn(this.block)[column];
+      if (cells instanceof PackedText) this.readPacked(cells, column, values.subarray(i), columns.length);
+      else if (Array.isArray(cells)) this.readMixed(cells, column, values.subarray(i), columns.length);
       else copyNumbers(cells, values.subarray(i), columns.length);
     }
     return values;
@@ -36,7 +41,7 @@ export class NumberReader {
 
   /** Why a cell was read as NaN. */
   problemAt(row: number, column: number): string {
-    const cell = this.block.columns[column][row];
+    const cell = cellAt(this.block, row, column);
     if (isBlank(cell)) return 'the cell is empty. Write 0 if that is what it means';
     const [text, mark] = [textOf(cell), this.table.fields[column].notation?.mark];
     if (/^\s*[<>≤≥]/.test(text)) return `${quoted(text)} is not a number but a bound. Write the value to use for it`;
@@ -44,26 +49,35 @@ export class NumberReader {
     return `${quoted(text)} is not a number${otherMark ? ` with "${mark ?? '.'}" as the decimal mark` : ''}`;
   }
 
-  private readMixed(cells: Cell[], column: number, values: Float64Array, stride: number): void {
-    const { notation = { mark: '.', prefersPoints: true } } = this.table.fields[column];
-    let markCode = notation.mark?.charCodeAt(0) ?? -1;
-    for (let row = 0; row < cells.length; row++) {
-      const cell = cells[row];
-      if (typeof cell !== 'string') {
-        values[row * stride] = cell === null || typeof cell === 'boolean' ? NaN : Number(cell);
-        continue;
-      }
-      let value = parseDigits(cell, markCode);
+  private readPacked(cells: PackedText, column: number, values: Float64Array, stride: number): void {
+    const { notation } = this.table.fields[column];
+    const { starts, ends } = cells;
+    const { bytes } = cells.pool;
+    let mark = notation?.mark?.charCodeAt(0) ?? -1;
+    for (let row = 0; row < starts.length; row++) {
+      let value = parseDigits(bytes, starts[row], ends[row], mark);
       if (Number.isNaN(value)) {
-        if (!notation.mark && !this.examined.has(notation)) {
-          notation.mark = this.inferMark(notation);
-          markCode = notation.mark?.charCodeAt(0) ?? -1;
-        }
-        value = parseNumber(cell, notation.mark ?? '.');
-        if (cell.includes('%')) this.percentRows.add(row);
+        value = this.readText(cells.textAt(row), row, notation);
+        mark = notation?.mark?.charCodeAt(0) ?? -1;
       }
       values[row * stride] = value;
     }
+  }
+
+  private readMixed(cells: Cell[], column: number, values: Float64Array, stride: number): void {
+    const { notation } = this.table.fields[column];
+    for (let row = 0; row < cells.length; row++) {
+      const cell = cells[row];
+      if (typeof cell === 'string') values[row * stride] = this.readText(cell, row, notation);
+      else values[row * stride] = cell === null || typeof cell === 'boolean' ? NaN : Number(cell);
+    }
+  }
+
+  private readText(cell: string, row: number, notation: Notation | undefined): number {
+    if (notation && !notation.mark && !this.examined.has(notation) && HAS_MARK.test(cell))
+      notation.mark = this.inferMark(notation);
+    if (cell.includes('%')) this.percentRows.add(row);
+    return parseNumber(cell, notation?.mark ?? '.');
   }
 
   /** Undefined while every cell reads the same with either mark. */
@@ -76,7 +90,7 @@ export class NumberReader {
     let doubt: { row: number; column: number; cell: string } | undefined;
     for (let row = 0; row < block.length && points + commas < VOTES; row++) {
       for (const column of columns) {
-        const cell = block.columns[column][row];
+        const cell = cellAt(block, row, column);
         const mark = markShownBy(cell);
         if (mark === '.') points++;
         else if (mark === ',') commas++;
@@ -98,7 +112,7 @@ export class NumberReader {
 }
 
 function markShownBy(cell: Cell): DecimalMark | 'either' | undefined {
-  if (typeof cell !== 'string' || !/[.,]/.test(cell)) return undefined;
+  if (typeof cell !== 'string' || !HAS_MARK.test(cell)) return undefined;
   const [byPoint, byComma] = [parseNumber(cell, '.'), parseNumber(cell, ',')];
   if (Object.is(byPoint, byComma)) return undefined;
   return Number.isNaN(byComma) ? '.' : Number.isNaN(byPoint) ? ',' : 'either';

@@ -6,25 +6,25 @@ const GROUPED: Record<DecimalMark, RegExp> = {
   ',': /^[+-]?[1-9]\d{0,2}([.\s'’]\d{3}){1,9}(,\d*)?$/,
 };
 
-/** Up to so many digits make an exact integer, whose quotient by an exact power of ten is correctly rounded. */
-const EXACT_DIGITS = 15;
-const POWERS = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
-const ZERO = 48;
+/** Powers of ten are exact up to this one, so that a safe integer's quotient by them is correctly rounded. */
+const EXACT_POWER = 22;
+const POWERS = Float64Array.from({ length: EXACT_POWER + 1 }, (_, power) => Number(`1e${power}`));
+const [MINUS, ZERO] = [45, 48];
 
-/** The common case at three times the speed of `Number`: digits with at most one mark, given by its code. Else NaN. */
-export function parseDigits(cell: string, markCode: number): number {
-  const { length } = cell;
+/** The common case at several times the speed of `Number`: a few digits with at most one mark, given as a byte. Else NaN. */
+export function parseDigits(bytes: Uint8Array, start: number, end: number, mark: number): number {
+  const first = bytes[start] === MINUS ? start + 1 : start;
   let whole = 0;
   let point = -1;
-  for (let at = 0; at < length; at++) {
-    const code = cell.charCodeAt(at);
-    if (code >= ZERO && code <= ZERO + 9) whole = whole * 10 + (code - ZERO);
-    else if (code === markCode && point < 0 && length > 1) point = at;
+  for (let at = first; at < end; at++) {
+    const digit = bytes[at] - ZERO;
+    if (digit >= 0 && digit <= 9) whole = whole * 10 + digit;
+    else if (bytes[at] === mark && point < 0) point = at;
     else return NaN;
   }
-  if (length === 0) return NaN;
-  if (length > EXACT_DIGITS) return Number(cell);
-  return point < 0 ? whole : whole / POWERS[length - 1 - point];
+  const decimals = point < 0 ? 0 : end - 1 - point;
+  if (end - first <= (point < 0 ? 0 : 1) || whole > Number.MAX_SAFE_INTEGER || decimals > EXACT_POWER) return NaN;
+  return (first > start ? -whole : whole) / POWERS[decimals];
 }
 
 /** A number as people write it: with grouped digits, a percent sign or a typeset minus. NaN if it is none. */

@@ -1,4 +1,5 @@
 import { STATED_SUM_TOLERANCE } from '../batch/limits.js';
+import { cellAt } from './blocks.js';
 import { textOf } from './cells.js';
 import { TableError } from './errors.js';
 import { LevelReader } from './levels.js';
@@ -69,7 +70,7 @@ function checkPercentages(
 ): void {
   for (const row of rows) {
     const shares = x.subarray(row * parts.length, (row + 1) * parts.length);
-    const textAt = (column: number): string => textOf(block.columns[column][row]);
+    const textAt = (column: number): string => textOf(cellAt(block, row, column));
     const bare = parts.find((column, i) => shares[i] > 0 && !textAt(column).includes('%'));
     if (bare === undefined || faults.has(row)) continue;
     if (Math.abs(shares.reduce((sum, share) => sum + share) - 1) <= STATED_SUM_TOLERANCE) continue;

@@ -31,7 +31,7 @@ export async function transposed(table: Table, keepTotals: boolean): Promise<Tab
         );
   const numeric = new Set(numericColumns({ ...table, preview: whole }));
   const isSample = (column: number): boolean => {
-    if (!keepTotals && column === fields.length - 1 && isTotalLabel(fields[column].name)) return false;
+    if (!keepTotals && isTotalLabel(fields[column].name)) return false;
     const cells = Array.from(numeric.has(column) ? [] : whole.columns[column]);
     return cells.every(isMissing) || cells.some(looksNumeric);
   };

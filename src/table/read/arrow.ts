@@ -1,11 +1,13 @@
-import { type Batch, CompressionType, type DataType, setCompressionCodec, Type } from '@uwdata/flechette';
 import type { DictionaryBatch, RecordBatch, Schema } from '@uwdata/flechette/dist/types/types.js';
 import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
+import { type Batch, CompressionType, type DataType, setCompressionCodec, Type } from '@uwdata/flechette/src/index.js';
 import { decompressZstd } from 'hyparquet-compressors';
 import { decompressFrame } from 'lz4js';
 import { numberedBlock, rowsPerBlock } from '../blocks.js';
 import { DAY_MS, dateText, decimalText, plainCell, timestampText, timeText } from '../exact-text.js';
 import { checkColumns } from '../limits.js';
+import { PackedText, TextPool } from '../packed-text.js';
+import type { Stored } from '../stored.js';
 import type { Block, Cell, Cells, Field } from '../types.js';
 import { checkBatchBytes, fileMessages, streamMessages } from './arrow-messages.js';
 import type { Input } from './input.js';
@@ -65,7 +67,16 @@ function setCodec(type: 0 | 1, unpack: (packed: Uint8Array, into: Uint8Array) =>
   setCompressionCodec(type, { decode } as Parameters<typeof setCompressionCodec>[1]);
 }
 
-function cellsOf(batch: Batch<unknown>, { cellOf }: ArrowField, start: number, end: number): Cells {
+function packedText({ values, offsets }: Batch<unknown>, start: number, end: number): PackedText {
+  const own = new Int32Array(end - start + 1);
+  const [first, last] = [Number(offsets[start]), Number(offsets[end])];
+  for (let i = 0; i < own.length; i++) own[i] = Number(offsets[start + i]) - first;
+  return PackedText.at(new TextPool((values as Uint8Array).subarray(first, last)), own);
+}
+
+function cellsOf(batch: Batch<unknown>, { cellOf }: ArrowField, start: number, end: number): Stored {
+  const { typeId } = batch.type;
+  if ((typeId === Type.Utf8 || typeId === Type.LargeUtf8) && !batch.nullCount) return packedText(batch, start, end);
   const cells = batch.slice(start, end) as Cells;
   return cellOf ? Array.from(cells, (value) => (value === null ? null : cellOf(value as never))) : cells;
 }

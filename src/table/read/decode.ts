@@ -1,44 +1,55 @@
 import { TableError } from '../errors.js';
+import { asciiOf } from '../packed-text.js';
 import { quoted } from '../wording.js';
 import type { ByteReader } from './byte-reader.js';
+import type { Note } from './reading.js';
 
 export const NOT_TEXT = 'this is not a text file, nor xlsx, Parquet, Arrow or .npy. Save the table as CSV.';
 
-/** Small enough for a piece's cells to die young, which is cheap for the garbage collector. */
-const PIECE_BYTES = 2 ** 16;
+const PIECE_BYTES = 2 ** 18;
 
-/** What spreadsheets save in. A table has too little text to tell these from rarer ones. */
-const ENCODINGS = [
-  ...['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp932', 'cp949', 'gb18030', 'big5hkscs'],
-  ...[1250, 1251, 1252, 1253, 1254, 1255, 1256].map((page) => `windows-${page}`),
+const COMMON = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'windows-1252'];
+
+/** What spreadsheets save in elsewhere. From a few accents the detector would pick among these by chance. */
+const OTHERS = [
+  'cp932',
+  'cp949',
+  'gb18030',
+  'big5hkscs',
+  ...[1250, 1251, 1253, 1254, 1255, 1256].map((page) => `windows-${page}`),
 ];
+const ENOUGH_CELLS = 16;
+const MOST_CELLS = 500;
+const WORD_OF_ANOTHER_SCRIPT = /[\x80-\xff]{4}/;
 
-const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
-
-/** Undefined unless the bytes are ASCII, which reads the same in all these encodings but UTF-16. */
-function asciiOf(bytes: Uint8Array): string | undefined {
-  const text = utf8.decode(bytes);
-  return text.length === bytes.length && !text.includes('\ufffd') && !text.includes('\0') ? text : undefined;
-}
-
+/** The detector is shown the cells that are not ASCII, as the digits around them mislead it. */
 async function detectEncoding(bytes: ByteReader): Promise<string> {
-  // Twice a piece, so that a character at the piece's end is whole.
-  const sample = await bytes.peek(2 * PIECE_BYTES);
-  const { encoding } = (await import('jschardet')).detect(sample, { detectEncodings: ENCODINGS });
-  if (!encoding) throw new TableError(NOT_TEXT);
-  return encoding;
+  // Twice a piece, so that a cell at the piece's end is whole. The string has a character for each byte.
+  const sample = new TextDecoder('utf-16le').decode(new Uint16Array(await bytes.peek(2 * PIECE_BYTES)));
+  const whole = sample.split(/[,;\t\r\n"]/).slice(0, sample.length < 2 * PIECE_BYTES ? undefined : -1);
+  const cells = [...new Set(whole.filter((cell) => /[\x80-\xff]/.test(cell)))].slice(0, MOST_CELLS);
+  const shown = cells.length === 0 || sample.includes('\0') ? sample : `${cells.join(' ')} `;
+  const isAmple = cells.length >= ENOUGH_CELLS || WORD_OF_ANOTHER_SCRIPT.test(shown);
+  const { encoding } = (await import('jschardet')).detect(shown, {
+    detectEncodings: isAmple ? [...COMMON, ...OTHERS] : COMMON,
+  });
+  if (!encoding) throw new TableError(NOT_TEXT, 'If it is text, name its encoding with --encoding.');
+  // The decoder tells the byte order better than the detector does.
+  return encoding.replace(/^utf-16.*/i, 'utf-16');
 }
 
 /** Decodes bytes as they arrive. The encoding is detected where it first shows, which may be far into the file. */
-export async function* decodeText(bytes: ByteReader, given: string | undefined): AsyncGenerator<string> {
+export async function* decodeText(bytes: ByteReader, given: string | undefined, note: Note): AsyncGenerator<string> {
   while (given === undefined) {
     const text = asciiOf(await bytes.peek(PIECE_BYTES));
     if (text === '') return;
-    if (text === undefined) break;
+    // ASCII reads the same in all the encodings but UTF-16, which has zero bytes.
+    if (text === undefined || text.includes('\0')) break;
     await bytes.take(text.length);
     yield text;
   }
   const [{ default: iconv }, encoding] = await Promise.all([import('iconv-lite'), given ?? detectEncoding(bytes)]);
+  if (!given && !/^utf/i.test(encoding)) note(`read the text as ${encoding}.`);
   if (!iconv.encodingExists(encoding)) throw new TableError(`there is no encoding ${quoted(encoding)}.`);
   const decoder = iconv.getDecoder(encoding, { fatal: true });
   for (let piece: Uint8Array | undefined; piece?.length !== 0; ) {

@@ -1,10 +1,11 @@
 import { isBlank } from '../cells.js';
 import { TableError } from '../errors.js';
 import { checkColumns, HEADER_LINES, MAX_COLUMNS, MAX_ROW_LENGTH } from '../limits.js';
+import { bestOf } from '../ranking.js';
 import type { Block, OpenOptions } from '../types.js';
 import { decodeText, NOT_TEXT } from './decode.js';
 import { Grid } from './grid.js';
-import { bestOf, type Candidate, findHeader } from './header.js';
+import { type Candidate, findHeader } from './header.js';
 import type { Input } from './input.js';
 import type { Note, Reading } from './reading.js';
 import { type Row, RowSplitter, rowTooLong } from './records.js';
@@ -42,11 +43,10 @@ function rowsOf(lines: string[], delimiter: string): Row[] {
   for (let first = 0, end = 0; first < lines.length; first++) {
     const last = hasOddQuotes[first] ? Math.max(first, hasOddQuotes.indexOf(true, first + 1)) : first;
     const text = lines.slice(first, last + 1).join('\n');
-    if (text.split(delimiter, MAX_COLUMNS + 1).length > MAX_COLUMNS && delimiter === ' ') continue;
+    if (rows.length === 0) checkColumns(text.split(delimiter, MAX_COLUMNS + 1).length);
     const splitter = new RowSplitter(delimiter, '\n', first + 1);
     const [row] = splitter.split(text, true);
     if (!row || row.line !== first + 1 || splitter.badQuoteLine === row.line) continue;
-    if (rows.length === 0) checkColumns(row.cells.length);
     rows.push({ ...row, afterGap: first > end });
     first += row.cells.join().split('\n').length - 1;
     end = first + 1;
@@ -71,12 +71,12 @@ function findLayout(lines: string[], options: OpenOptions): Candidate & { delimi
 
 /** Reads text whose cells are separated by commas, semicolons, tabs, bars or spaces. */
 export async function readDelimited(input: Input, options: OpenOptions, note: Note): Promise<Reading> {
-  const pieces = decodeText(input.bytes, options.encoding);
+  const pieces = decodeText(input.bytes, options.encoding, note);
   const head = await readHead(pieces);
   const newline = /\r[^\r\n]/.test(head) && !head.includes('\r\n') && !/^[^\r]*\n/.test(head) ? '\r' : '\n';
   const lines = head.split(newline, Math.max(HEADER_LINES, Number(options.header) || 0) + BODY_LINES);
-  const { delimiter, ...candidate } = findLayout(lines, options);
-  const { line } = candidate.row;
+  const { delimiter, row } = findLayout(lines, options);
+  const { line } = row;
   const start = lines.slice(0, line - 1).reduce((length, text) => length + text.length + 1, 0);
   const splitter = new RowSplitter(delimiter, newline, line);
 
@@ -91,13 +91,19 @@ export async function readDelimited(input: Input, options: OpenOptions, note: No
   };
   const first = split(head.slice(start));
   if (first.length === 0) throw rowTooLong(line);
-  const grid = new Grid(candidate, first, delimiter, options, note);
+  const grid = new Grid(
+    first,
+    { delimiter, quotesFirst: lines[(first[1]?.line ?? line) - 1]?.startsWith('"') },
+    options,
+    note,
+  );
   async function* blocks(): AsyncGenerator<Block> {
     yield grid.blockOf([]);
     while (!next.done) {
       const piece = next.value;
       next = await pieces.next();
-      yield grid.blockOf(split(piece));
+      if (next.done || grid.isHolding) yield grid.blockOf(split(piece));
+      else yield splitter.simpleBlock(piece, grid.names.length) ?? grid.blockOf(split(''));
     }
     grid.end();
   }

@@ -45,6 +45,10 @@ export class Foot {
     return start === all.length ? all : all.slice(0, start);
   }
 
+  get isHolding(): boolean {
+    return this.held.length > 0;
+  }
+
   /** Says what was left out. */
   end(note: Note): void {
     if (this.held.length === 0) return;

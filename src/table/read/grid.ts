@@ -1,9 +1,11 @@
 // From rows of any length, as text files and sheets have them, to a header and blocks of columns.
+
 import { isBlank, textOf } from '../cells.js';
 import { checkColumns } from '../limits.js';
 import type { Block, Cell, OpenOptions } from '../types.js';
+import { counted } from '../wording.js';
 import { Foot } from './foot.js';
-import { type Candidate, isHeader } from './header.js';
+import { isHeader } from './header.js';
 import type { Note } from './reading.js';
 import type { Row } from './records.js';
 
@@ -15,15 +17,31 @@ function usualLength(rows: Row[]): number {
   return lengths[Math.floor(MOST * (lengths.length - 1))] ?? 0;
 }
 
-function namesOf(header: Row, sample: Row[], delimiter: string | undefined): string[] {
+/** Of a text file. */
+interface Dialect {
+  delimiter: string;
+  /** Whether the first cell of the first row of data is quoted. */
+  quotesFirst: boolean;
+}
+
+/** R's write.table gives its row names no heading. */
+function hasRowNames(headings: number, sample: Row[], { delimiter, quotesFirst }: Dialect): boolean {
+  const longer = sample.filter(({ cells }) => cells.length === headings + 1 && !isBlank(cells[headings]));
+  if (longer.length <= MOST * sample.length) return false;
+  // Between commas, a cell too many may as well come from a decimal comma.
+  const hasNoDecimalCommas =
+    delimiter !== ',' ||
+    longer[0].cells[0] === '1' ||
+    longer.some(({ cells }) => cells.some((cell) => /^\d*\.\d+$/.test(textOf(cell))));
+  return /\s/.test(delimiter) || (quotesFirst && hasNoDecimalCommas);
+}
+
+function namesOf(header: Row, sample: Row[], dialect: Dialect | undefined): string[] {
   const cells = header.cells.map((cell) => textOf(cell));
   // numpy's savetxt comments its header out.
-  if (delimiter && cells[0] === '#' && usualLength(sample) === cells.length - 1) cells.shift();
-  else if (delimiter) cells[0] = cells[0].replace(/^# (?=\S+$)/, '');
-  // R's write.table gives its row names no heading. Between commas, a cell too many may as well come from a decimal comma.
-  const longer = sample.filter((row) => row.cells.length === cells.length + 1 && !isBlank(row.cells[cells.length]));
-  const hasRowNames = delimiter !== ',' && longer.length > MOST * sample.length;
-  const names = hasRowNames ? ['', ...cells] : cells;
+  if (dialect && cells[0] === '#' && usualLength(sample) === cells.length - 1) cells.shift();
+  else if (dialect) cells[0] = cells[0].replace(/^# (?=\S+$)/, '');
+  const names = dialect && hasRowNames(cells.length, sample, dialect) ? ['', ...cells] : cells;
   // Spreadsheets pad rows with empty cells.
   const used = sample.reduce(
     (most, row) => Math.max(most, Math.min(names.length, row.cells.findLastIndex((cell) => !isBlank(cell)) + 1)),
@@ -41,17 +59,17 @@ export class Grid {
   private readonly note: Note;
   private unsent: Row[];
 
-  /** `rows` are the first ones, from the candidate for the header on. */
-  constructor(candidate: Candidate, rows: Row[], delimiter: string | undefined, options: OpenOptions, note: Note) {
+  /** `rows` are the first ones, from the header on. */
+  constructor(rows: Row[], dialect: Dialect | undefined, options: OpenOptions, note: Note) {
     const [top, ...below] = rows;
     checkColumns(top.cells.length);
-    const hasHeader = isHeader({ ...candidate, row: top }, below, options);
-    this.names = hasHeader ? namesOf(top, below, delimiter) : top.cells.map((_, column) => `${column + 1}`);
+    const hasHeader = isHeader(top, below, options);
+    this.names = hasHeader ? namesOf(top, below, dialect) : top.cells.map((_, column) => `${column + 1}`);
     if (options.header === undefined && !hasHeader)
       note(`there is no header, so the columns are called 1 to ${this.names.length}.`);
     if (options.header === undefined && top.line > 1) note(`the table starts on line ${top.line}.`);
     this.padded = Math.max(top.cells.length, usualLength(below));
-    this.delimiter = delimiter;
+    this.delimiter = dialect?.delimiter;
     this.foot = new Foot(this.names.length, options.keepTotals ?? false);
     this.note = note;
     this.unsent = hasHeader ? below : rows;
@@ -69,12 +87,17 @@ export class Grid {
       let { cells } = rows[row];
       lines[row] = rows[row].line;
       if (cells.length !== width && !this.isPadded(cells)) {
-        faults.set(row, `the row has ${cells.length} cells and the header has ${width}`);
+        faults.set(row, `the row has ${counted(cells.length, 'cell')} and the header has ${width}`);
         cells = this.squeezed(cells);
       }
       for (let column = 0; column < width; column++) columns[column][row] = cells[column];
     }
     return { length, columns, lines, faults };
+  }
+
+  /** Whether rows wait for later ones to show what they are. */
+  get isHolding(): boolean {
+    return this.foot.isHolding;
   }
 
   end(): void {

@@ -1,25 +1,23 @@
 // Finds the header among a table's first rows, below any titles and comments.
+
 import { isBlank, textOf } from '../cells.js';
 import { columnKey } from '../columns.js';
 import { TableError } from '../errors.js';
 import { looksNumeric } from '../numbers.js';
+import { bestOf } from '../ranking.js';
 import type { Cell, OpenOptions } from '../types.js';
 import type { Row } from './records.js';
 
 /** Of a very wide row, so many cells show what it is. */
 const JUDGED_CELLS = 2000;
 
+const FIRST_YEAR = 1000;
+
 export interface Candidate {
   /** The header or, if there is none, the first row. */
   row: Row;
   /** To compare with other candidates, most weighty first. */
   rank: number[];
-  /** Whether it holds an expected name. */
-  named: boolean;
-}
-
-export function bestOf<Ranked extends { rank: number[] }>(candidates: Ranked[]): Ranked | undefined {
-  return candidates.toSorted((a, b) => b.rank.map((value, i) => value - a.rank[i]).find(Boolean) ?? 0)[0];
 }
 
 const numbersIn = ({ cells }: Row): Cell[] =>
@@ -49,11 +47,13 @@ function rowAbove(rows: Row[], body: Row[]): Row | undefined {
   const width = first.cells.length;
   const above = rows.filter(({ line }) => line < first.line);
   const fitting = above.flatMap((row, i) => {
-    const filled = filledIn(row) - Number(row.cells[0] === '#' && row.cells.length > width);
+    // Row names may have an empty heading, and numpy puts a # before the header.
+    const blankFirst = isBlank(row.cells[0]) && filledIn(row) === width - 1;
+    const filled = filledIn(row) + Number(blankFirst) - Number(row.cells[0] === '#' && row.cells.length > width);
     if (filled > width || row.cells.length < width - 1 || filled < Math.max(2, filledIn(first) / 2)) return [];
     const isComment = /^\s*#/.test(textOf(row.cells[0]));
     const beforeGap = above.slice(i + 1).some(({ afterGap }) => afterGap);
-    return { row, rank: [Math.min(filled, width - 1) - numbersIn(row).length, -beforeGap, -isComment, filled] };
+    return { row, rank: [Math.min(filled, width - 1) - numbersIn(row).length, -beforeGap, -isComment, filledIn(row)] };
   });
   return bestOf(fitting)?.row;
 }
@@ -72,27 +72,34 @@ export function findHeader(rows: Row[], { expect = [], header, transpose }: Open
       body.indexOf(row) > 0 || (above && body[0] === row && header === undefined && numbersIn(row).length > 1);
     const found = isData ? 0 : new Set(keys.filter((key) => wanted.has(key))).size;
     const fits = row === likeliest ? (above ? 2 : 1) : 0;
-    return { row, named: found > 0, rank: [found, fits, digits, Math.min(row.cells.length, 2)] };
+    return { row, rank: [found, fits, digits, Math.min(row.cells.length, 2)] };
   });
   return bestOf(candidates);
 }
 
 /** Whether a row with a number over every column of numbers names those columns. It throws if there is no telling. */
-export function isHeader({ row, named }: Candidate, below: Row[], { header, transpose }: OpenOptions): boolean {
+export function isHeader({ cells, line }: Row, below: Row[], { header, transpose, expect = [] }: OpenOptions): boolean {
   if (header !== undefined) return header !== 'none';
-  const next = below[0]?.cells ?? row.cells;
-  const over = row.cells.filter((cell, column) => looksNumeric(next[column]) && !(column === 0 && isBlank(cell)));
-  if (over.length < 2 || !over.every(looksNumeric) || next.length !== row.cells.length || isBlank(row.cells[0]))
+  const next = below[0]?.cells ?? cells;
+  const over = cells.filter((_, column) => looksNumeric(next[column]));
+  if (over.length < 2 || !over.every(looksNumeric) || next.length !== cells.length || isBlank(cells[0])) return true;
+  // Without a header, the columns' numbers are their names.
+  const names = new Set(expect.filter((name) => !looksNumeric(next[Number(name) - 1])).map(columnKey));
+  if (cells.some((cell) => names.has(columnKey(textOf(cell)))) || (transpose && over.length < cells.length))
     return true;
   const texts = over.map((cell) => textOf(cell).trim());
   const values = texts.map((text) => Number(text.replace(',', '.')));
-  if (new Set(texts).size < texts.length || texts.some((text) => /[.,]\d{5}/.test(text))) return false;
-  const rising = values.every((value, i) => i === 0 || value > values[i - 1]);
-  const labelled = over.length < row.cells.length;
-  const isCount = values.every((value, i) => value === values[0] + i) && (values[0] === 0 || values[0] > 1000);
-  if (isCount || (labelled && (named || transpose)) || (named && rising && values[0] !== 1)) return true;
+  // pandas counts its columns from 0, and years follow one another.
+  if (values.every((value, i) => value === values[0] + i) && (values[0] === 0 || values[0] > FIRST_YEAR)) return true;
+  const isSorted = [1, -1].some((sign) => values.every((value, i) => i === 0 || sign * (value - values[i - 1]) > 0));
+  if (
+    values.includes(0, 1) ||
+    texts.some((text) => /[.,]\d{5}/.test(text)) ||
+    (!isSorted && !values.every(Number.isInteger))
+  )
+    return false;
   throw new TableError(
-    `line ${row.line} could be the header or a row of data, as it has numbers where the names should be.`,
-    `Pass --header ${row.line} or --header none.`,
+    `line ${line} could be the header or a row of data, as it has numbers where the names should be.`,
+    `Pass --header ${line} or --header none.`,
   );
 }

@@ -53,10 +53,8 @@ export async function readNpy(input: Input): Promise<Reading> {
   }
   async function* blocks(): AsyncGenerator<Block> {
     if (!file) await input.bytes.take(header.length);
-    // Columns that lie apart take a read each, so they get longer blocks.
-    const most = file ? Math.max(step, 256) : step;
-    for (let first = 0; first < rows; first += most) {
-      const length = Math.min(most, rows - first);
+    for (let first = 0; first < rows; first += step) {
+      const length = Math.min(step, rows - first);
       yield numberedBlock(await columnsFrom(first, length), length, first);
     }
   }

@@ -11,12 +11,14 @@ import { parquetHeader, readPage } from 'hyparquet/src/column.js';
 import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { compressors as stockCompressors } from 'hyparquet-compressors';
 import { decompressBlock } from 'lz4js';
-import { joinCells, numberedBlock, rowsPerBlock, sliceCells } from '../blocks.js';
+import { numberedBlock, rowsPerBlock } from '../blocks.js';
 import { checkColumns, checkHeldBytes } from '../limits.js';
+import { joinColumns, type Stored, sliceColumn } from '../stored.js';
 import type { Block, Cells, Sliceable } from '../types.js';
 import { ByteReader, chunksOf, concatenated } from './byte-reader.js';
 import type { Input } from './input.js';
 import { isNested, type ParquetField, parquetField } from './parquet-fields.js';
+import { packedPage } from './parquet-text.js';
 import type { Reading } from './reading.js';
 
 /** A page's header holds little more than two of its values. */
@@ -49,7 +51,7 @@ async function* flatPages(
   root: SchemaTree,
   tree: SchemaTree,
   { element }: ParquetField,
-): AsyncGenerator<DecodedArray> {
+): AsyncGenerator<Stored> {
   const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
   const bytes = new ByteReader(chunksOf(file, start, start + Number(chunk.total_compressed_size)));
   const decoder = {
@@ -69,6 +71,11 @@ async function* flatPages(
     checkHeldBytes(header.uncompressed_page_size, 'a page of the file', REMEDY);
     await bytes.take(head.offset);
     const page = await bytes.take(header.compressed_page_size);
+    const text = packedPage(page, header, decoder);
+    if (text) {
+      yield text;
+      continue;
+    }
     const { data = [] } = readPage(
       readerOf(chunk.codec === 'UNCOMPRESSED' ? concatenated([page]) : page),
       header,
@@ -77,7 +84,7 @@ async function* flatPages(
       0,
     );
     if (header.type === 'DICTIONARY_PAGE') dictionary = convert(data, decoder);
-    else yield data;
+    else yield data as Cells;
   }
 }
 
@@ -88,8 +95,8 @@ async function* nestedPages(
   name: string,
   rowStart: number,
   rowEnd: number,
-): AsyncGenerator<DecodedArray> {
-  const pages: DecodedArray[] = [];
+): AsyncGenerator<Stored> {
+  const pages: Cells[] = [];
   await parquetRead({
     file: bufferOf(file),
     metadata,
@@ -103,24 +110,24 @@ async function* nestedPages(
 }
 
 /** Hands out a column's cells in the lengths that are asked for, which the pages of different columns do not share. */
-function cellReader(pages: AsyncGenerator<DecodedArray>, { cellOf }: ParquetField): (length: number) => Promise<Cells> {
-  let page: Cells = [];
+function cellReader(pages: AsyncGenerator<Stored>, { cellOf }: ParquetField): (length: number) => Promise<Stored> {
+  let page: Stored = [];
   let at = 0;
   return async (length) => {
-    const pieces: Cells[] = [];
+    const pieces: Stored[] = [];
     for (let needed = length; needed > 0; ) {
       if (at === page.length) {
         const { done, value } = await pages.next();
         if (done) throw new Error('a column has too few values');
-        [page, at] = [value as Cells, 0];
+        [page, at] = [value, 0];
       }
       const count = Math.min(needed, page.length - at);
-      pieces.push(sliceCells(page, at, at + count));
+      pieces.push(sliceColumn(page, at, at + count));
       at += count;
       needed -= count;
     }
-    const cells = joinCells(pieces);
-    return cellOf ? Array.from(cells, (value) => (value === null ? null : cellOf(value as never))) : cells;
+    const cells = joinColumns(pieces);
+    return cellOf ? Array.from(cells as Cells, (value) => (value === null ? null : cellOf(value as never))) : cells;
   };
 }
 

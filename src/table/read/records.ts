@@ -1,11 +1,15 @@
 import Papa from 'papaparse';
+import { numberedBlock } from '../blocks.js';
 import { isBlank } from '../cells.js';
 import { TableError } from '../errors.js';
 import { MAX_ROW_LENGTH } from '../limits.js';
-import type { Cell } from '../types.js';
+import type { Block, Cell } from '../types.js';
+import { simpleColumns } from './simple-rows.js';
 
 /** Columns that are lined up with spaces have more of them than the one that separates. */
 const QUOTED_OR_PADDING = /("[^"]*"?)|^ +| +(?=[ \r\n])/gm;
+
+const FOOT_LENGTH = 2 ** 13;
 
 /** A row of a text file or a sheet, of any length. */
 export interface Row {
@@ -31,6 +35,24 @@ export class RowSplitter {
     this.delimiter = delimiter;
     this.newline = newline;
     this.line = firstLine;
+  }
+
+  /**
+   * Takes in a piece and, if its rows are simple, gives them as a block. The last of the text stays behind, as it may be the
+   * table's foot.
+   */
+  simpleBlock(piece: string, width: number): Block | undefined {
+    this.unfinished += piece;
+    if (this.newline !== '\n' || this.parsedLength > piece.length) return undefined;
+    const end = this.unfinished.lastIndexOf('\n', this.unfinished.length - FOOT_LENGTH) + 1;
+    const columns = end > 1 ? simpleColumns(this.unfinished.slice(0, end), this.delimiter, width) : undefined;
+    if (!columns) return undefined;
+    const block = numberedBlock(columns, columns[0].length, this.line - 1);
+    this.unfinished = this.unfinished.slice(end);
+    this.line += block.length;
+    this.afterGap = false;
+    this.parsedLength = 0;
+    return block;
   }
 
   split(piece: string, last: boolean): Row[] {

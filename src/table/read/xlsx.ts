@@ -3,17 +3,19 @@ import readWorkbook from 'read-excel-file/universal';
 import { isBlank } from '../cells.js';
 import { columnKey } from '../columns.js';
 import { TableError } from '../errors.js';
-import { checkHeldBytes, HEADER_LINES } from '../limits.js';
+import { checkHeldBytes, HEADER_LINES, MAX_HELD_CELLS } from '../limits.js';
+import { bestOf } from '../ranking.js';
 import type { Cell, Cells, CellType, OpenOptions } from '../types.js';
 import { listed, quoted } from '../wording.js';
 import { bytesAt } from './byte-reader.js';
 import { Grid } from './grid.js';
-import { bestOf, findHeader } from './header.js';
+import { findHeader } from './header.js';
 import type { Input } from './input.js';
 import type { Note, Reading } from './reading.js';
 import type { Row } from './records.js';
 
-const REMEDY = 'Save the sheet as CSV.';
+const REMEDY = 'Save the table as CSV.';
+const FILLED_CELL = /<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>/g;
 
 /** The archive's index tells how large it is unpacked. */
 function checkArchive(bytes: Uint8Array): void {
@@ -27,6 +29,25 @@ function checkArchive(bytes: Uint8Array): void {
   if (!isWorkbook)
     throw new TableError('this is a zip archive and no .xlsx workbook. Unpack it, or save the table as .xlsx or CSV.');
   checkHeldBytes(size, 'unpacked, the workbook', REMEDY);
+}
+
+/** The library fills in the rectangle up to the last cell that has a value, however far out that lies. */
+function checkSheets(bytes: Uint8Array): void {
+  for (const xml of Object.values(unzipSync(bytes, { filter: ({ name }) => name.startsWith('xl/worksheets/') }))) {
+    let [rows, columns] = [0, 0];
+    for (const [, letters, row] of new TextDecoder().decode(xml).matchAll(FILLED_CELL)) {
+      rows = Math.max(rows, Number(row));
+      columns = Math.max(
+        columns,
+        [...letters].reduce((column, letter) => 26 * column + Number.parseInt(letter, 36) - 9, 0),
+      );
+    }
+    if (rows * columns > MAX_HELD_CELLS)
+      throw new TableError(
+        `a sheet spans ${rows} rows and ${columns} columns, above the limit of ${MAX_HELD_CELLS} cells.`,
+        'Delete any stray cells, or save the table as CSV.',
+      );
+  }
 }
 
 /** A long identifier keeps its digits. */
@@ -73,6 +94,7 @@ export async function readXlsx(input: Input, options: OpenOptions, note: Note): 
   checkHeldBytes(file.size, 'the workbook', REMEDY);
   const bytes = await bytesAt(file, 0, file.size);
   checkArchive(bytes);
+  checkSheets(bytes);
   const sheets = await readWorkbook(bytes.buffer, { trim: false, parseNumber });
   const names = sheets.map(({ sheet }) => sheet);
   const { sheet: wanted } = options;
@@ -94,13 +116,7 @@ export async function readXlsx(input: Input, options: OpenOptions, note: Note): 
   if (equals.length > 1)
     throw new TableError(`the table could be on the sheets ${listed(equals, 20)}.`, 'Choose one with --sheet.');
   if (wanted === undefined && sheets.length > 1) note(`read the sheet ${quoted(best.sheet)}.`);
-  const grid = new Grid(
-    best.candidate,
-    best.rows.slice(best.rows.indexOf(best.candidate.row)),
-    undefined,
-    options,
-    note,
-  );
+  const grid = new Grid(best.rows.slice(best.rows.indexOf(best.candidate.row)), undefined, options, note);
   const block = grid.blockOf([]);
   grid.end();
   return {

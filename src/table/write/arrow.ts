@@ -1,14 +1,17 @@
 // The library encodes whole tables. Each group is encoded as one, and its record batch is cut out, so that a file of any size streams.
-import * as arrow from '@uwdata/flechette';
+
 import type { Block } from '@uwdata/flechette/dist/types/types.js';
 import { decodeMessage } from '@uwdata/flechette/src/decode/message.js';
 import { Builder } from '@uwdata/flechette/src/encode/builder.js';
 import { writeFooter } from '@uwdata/flechette/src/encode/footer.js';
 import { MemorySink } from '@uwdata/flechette/src/encode/sink.js';
+import * as arrow from '@uwdata/flechette/src/index.js';
 import { readInt32 } from '@uwdata/flechette/src/util/read.js';
-import type { Cells, Content, Field } from '../types.js';
+import { PackedText } from '../packed-text.js';
+import type { Stored } from '../stored.js';
+import type { Content, Field } from '../types.js';
+import { storedGroups } from './groups.js';
 import { distinctNames } from './names.js';
-import { storedGroups } from './stored.js';
 
 const GROUP_ROWS = 2 ** 14;
 const GROUP_CELLS = 2 ** 21;
@@ -26,7 +29,19 @@ function typeOf({ type, clock }: Field): arrow.DataType {
   return makers[type]();
 }
 
-function columnOf(cells: Cells, field: Field): arrow.Column<unknown> {
+function textColumn(cells: PackedText): arrow.Column<unknown> {
+  const { pool, ends, length } = PackedText.joined([cells]);
+  const offsets = new Int32Array(length + 1);
+  offsets.set(ends, 1);
+  const type = arrow.utf8();
+  const Utf8Batch = arrow.batchType(type) as typeof arrow.Batch;
+  return new arrow.Column([
+    new Utf8Batch({ length, type, nullCount: 0, validity: new Uint8Array(), offsets, values: pool.bytes }),
+  ]);
+}
+
+function columnOf(cells: Stored, field: Field): arrow.Column<unknown> {
+  if (cells instanceof PackedText) return textColumn(cells);
   if (ArrayBuffer.isView(cells))
     return arrow.columnFromArray(cells as unknown as Float64Array, undefined, { useBigInt: true });
   // As bare integers, which the library does not scale. Only the first schema is written.

@@ -1,8 +1,9 @@
-import type { SchemaElement } from 'hyparquet';
-import { ByteWriter, type ColumnSource, ParquetWriter } from 'hyparquet-writer';
+import type { SchemaElement, SchemaTree } from 'hyparquet';
+import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
 import type { CellType, Content, Field } from '../types.js';
+import { storedGroups } from './groups.js';
 import { distinctNames } from './names.js';
-import { storedGroups } from './stored.js';
+import { writeChunk } from './parquet-chunks.js';
 
 const GROUP_ROWS = 2 ** 15;
 const GROUP_CELLS = 2 ** 21;
@@ -46,14 +47,15 @@ export async function* parquetBytes(content: Content): AsyncGenerator<Uint8Array
     writer.index = 0;
     return bytes;
   };
+  const children = schema
+    .slice(1)
+    .map((element): SchemaTree => ({ element, children: [], count: 1, path: [element.name] }));
+  const root: SchemaTree = { element: schema[0], children, count: schema.length, path: [] };
   for await (const group of storedGroups(content, GROUP_ROWS, GROUP_CELLS)) {
-    // Measurements seldom repeat, so neither a dictionary nor compression would pay.
-    const columnData = group.map((data, i) => ({
-      name: names[i],
-      data,
-      ...(fields[i].type.startsWith('float') && { encoding: 'PLAIN', codec: 'UNCOMPRESSED' }),
-    }));
-    await parquet.write({ columnData: columnData as ColumnSource[], rowGroupSize: group[0].length });
+    const columns = group.map((column, i) => writeChunk(writer, column, [root, children[i]]));
+    const size = columns.reduce((sum, { meta_data }) => sum + (meta_data?.total_uncompressed_size ?? 0n), 0n);
+    parquet.row_groups.push({ columns: columns as never, total_byte_size: size, num_rows: BigInt(group[0].length) });
+    parquet.num_rows += BigInt(group[0].length);
     yield written();
   }
   await parquet.finish();

@@ -1,0 +1,126 @@
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+/** UTF-8 takes at most so many bytes for one unit of a string. */
+const MOST_BYTES = 3;
+
+/** Undefined unless the bytes are ASCII. */
+export function asciiOf(bytes: Uint8Array): string | undefined {
+  const text = decoder.decode(bytes);
+  return text.length === bytes.length && !text.includes('\ufffd') ? text : undefined;
+}
+
+/** Bytes that many cells share. If they are ASCII, one string serves all the cells. */
+export class TextPool {
+  readonly bytes: Uint8Array;
+  /** Set if the bytes are rows of delimited text, with no quotes and no line breaks in cells. */
+  delimiter: string | undefined;
+  private ascii: string | false | undefined;
+
+  constructor(bytes: Uint8Array, text?: string) {
+    this.bytes = bytes;
+    this.ascii = text === undefined ? undefined : text.length === bytes.length && text;
+  }
+
+  static of(text: string): TextPool {
+    return new TextPool(encoder.encode(text), text);
+  }
+
+  textAt(start: number, end: number): string {
+    this.ascii ??= asciiOf(this.bytes) ?? false;
+    return this.ascii === false ? decoder.decode(this.bytes.subarray(start, end)) : this.ascii.slice(start, end);
+  }
+}
+
+/** A column of text that is still UTF-8. Making a string of every cell would take most of the time of a run. */
+export class PackedText {
+  readonly pool: TextPool;
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
+  readonly length: number;
+
+  constructor(pool: TextPool, starts: Int32Array, ends: Int32Array) {
+    this.pool = pool;
+    this.starts = starts;
+    this.ends = ends;
+    this.length = starts.length;
+  }
+
+  /** Cells that follow one another, with `offsets` at each start and at the last end. */
+  static at(pool: TextPool, offsets: Int32Array): PackedText {
+    return new PackedText(pool, offsets.subarray(0, -1), offsets.subarray(1));
+  }
+
+  static of(texts: readonly string[]): PackedText {
+    const all = texts.join('');
+    const pool = TextPool.of(all);
+    const offsets = new Int32Array(texts.length + 1);
+    if (pool.bytes.length === all.length) {
+      for (let row = 0; row < texts.length; row++) offsets[row + 1] = offsets[row] + texts[row].length;
+      return PackedText.at(pool, offsets);
+    }
+    const bytes = new Uint8Array(MOST_BYTES * all.length);
+    for (const [row, text] of texts.entries())
+      offsets[row + 1] = offsets[row] + encoder.encodeInto(text, bytes.subarray(offsets[row])).written;
+    return PackedText.at(new TextPool(bytes), offsets);
+  }
+
+  /** The pieces' cells in new bytes, with `gap` free bytes before each. */
+  static joined(pieces: readonly PackedText[], gap = 0): PackedText {
+    const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+    const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.byteLength(), gap * length));
+    const [newStarts, newEnds] = [new Int32Array(length), new Int32Array(length)];
+    let row = 0;
+    let at = 0;
+    for (const piece of pieces) {
+      const { starts, ends } = piece;
+      for (let i = 0; i < starts.length; i++, row++) {
+        newStarts[row] = newEnds[row] = at + gap;
+        at += gap + ends[i] - starts[i];
+      }
+      piece.copyTo(bytes, newEnds.subarray(row - piece.length, row));
+    }
+    return new PackedText(new TextPool(bytes), newStarts, newEnds);
+  }
+
+  /** Copies each cell to its place, and moves the place past it. */
+  copyTo(out: Uint8Array, places: Int32Array): void {
+    const { starts, ends } = this;
+    const [source, target] = [this.pool.bytes, out].map(
+      ({ buffer, byteOffset, length }) => new DataView(buffer, byteOffset, length),
+    );
+    for (let row = 0; row < starts.length; row++) {
+      const end = ends[row];
+      let from = starts[row];
+      let to = places[row];
+      for (; from + 4 <= end; from += 4, to += 4) target.setInt32(to, source.getInt32(from, true), true);
+      for (; from < end; from++, to++) target.setUint8(to, source.getUint8(from));
+      places[row] = to;
+    }
+  }
+
+  byteLength(): number {
+    let sum = 0;
+    for (let row = 0; row < this.length; row++) sum += this.ends[row] - this.starts[row];
+    return sum;
+  }
+
+  textAt(row: number): string {
+    return this.pool.textAt(this.starts[row], this.ends[row]);
+  }
+
+  slice(start: number, end: number): PackedText {
+    return new PackedText(this.pool, this.starts.subarray(start, end), this.ends.subarray(start, end));
+  }
+
+  pick(rows: readonly number[]): PackedText {
+    const [starts, ends] = [this.starts, this.ends].map((offsets) => new Int32Array(rows.map((row) => offsets[row])));
+    return new PackedText(this.pool, starts, ends);
+  }
+
+  unpack(): string[] {
+    const texts = new Array<string>(this.length);
+    for (let row = 0; row < this.length; row++) texts[row] = this.textAt(row);
+    return texts;
+  }
+}

@@ -1,0 +1,26 @@
+import { gzipSync } from 'node:zlib';
+import iconv from 'iconv-lite';
+import { expect, it } from 'vitest';
+import { bundle, openSite } from '../../harness/browser.js';
+import { csvOf, fixture, open } from './support.js';
+
+it('the built entry point reads and writes every format in a page as in Node', async () => {
+  const text = 'site;sand;clay\nCôte d’Ivoire;1,5;2\n';
+  const files = [
+    ...['snappy.parquet', 'lz4.arrow', 'int64.npy', 'survey.xlsx'].map(fixture),
+    gzipSync(text),
+    iconv.encode(text, 'windows-1252'),
+  ];
+  const script = await bundle(`
+    import { openTable, writeTable } from './dist/table/index.js';
+    const convert = async (blob, format) => new Blob(await Array.fromAsync(writeTable(await openTable(blob), format)));
+    export const texts = [];
+    for (const bytes of ${JSON.stringify(files.map((bytes) => [...bytes]))}) {
+      let blob = new File([Uint8Array.from(bytes)], 'table');
+      for (const format of ['parquet', 'arrow', 'csv']) blob = await convert(blob, format);
+      texts.push(await blob.text());
+    }`);
+  const { page, close } = await openSite({ '/': '<!doctype html><meta charset="utf-8">', '/script.js': script });
+  const texts = await page.evaluate("import('/script.js').then(({ texts }) => texts)").finally(close);
+  expect(texts).toEqual(await Promise.all(files.map(async (bytes) => csvOf(await open(bytes)))));
+});

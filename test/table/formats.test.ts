@@ -1,0 +1,117 @@
+import { gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
+import { describe, expect, it } from 'vitest';
+import { Random } from '../../harness/random.js';
+import { openTable } from '../../src/table/index.js';
+import { cellsOf, csvOf, fixture, open, partsOf, written } from './support.js';
+
+const TYPED = ['snappy.parquet', 'lz4.parquet', 'zstd.parquet', 'lz4.arrow', 'zstd.arrows'];
+const CSV = `id,long,unsigned,sand,silt,clay,day,moment,zoned,exact,level,flag,list,nothing
+007,4611686018427387905,18446744073709551615,0.2,0.3,1,2020-01-02,2020-01-02T03:04:05.123456789,2020-01-02T03:04:05.123Z,12345678901234567890.10,x,true,"[1,2]",
+"'=1+1",-5,0,0.5,0.25,2,,,1970-01-01T00:00:00Z,-0.05,,false,[],
+Môn,,1,0.1,0.1,3,1900-01-01,1969-12-31T23:59:59.999999999,1970-01-01T00:00:00.001Z,,x,,,
+`;
+
+it.each(TYPED)("keeps every value of pyarrow's %s, also from a gzipped stream", async (name) => {
+  expect(await csvOf(await open(fixture(name)))).toBe(CSV);
+  expect(await csvOf(await openTable(new Blob([gzipSync(fixture(name))]).stream()))).toBe(CSV);
+});
+
+it.each(['parquet', 'arrow', 'arrows'])('keeps values and types through %s, also with no rows', async (format) => {
+  const original = await open(fixture('lz4.arrow'));
+  const copy = await open(await written(original, format));
+  expect(copy.fields).toEqual(original.fields);
+  expect(await csvOf(copy)).toBe(CSV);
+  expect(await cellsOf(await open(await written(await open('a,b\n'), format)))).toEqual([['a', 'b']]);
+});
+
+it('writes JSON Lines with every digit, and with namesakes apart', async () => {
+  const [first] = `${await written(await open(fixture('lz4.arrow')), 'jsonl')}`.split('\n');
+  expect(first).toContain('{"id":"007","long":4611686018427387905,');
+  expect(JSON.parse(first)).toMatchObject({ silt: 0.3, flag: true, nothing: null });
+  expect(`${await written(await open('a,a\nx,y\n'), 'jsonl')}`).toBe('{"a":"x","a_2":"y"}\n');
+});
+
+it('takes no null, date or flag for a number', async () => {
+  const read = async (list) => partsOf(await open(fixture('snappy.parquet')), list);
+  await expect(read('sand,nothing')).rejects.toThrow('in: row 1, column "nothing": the cell is empty');
+  await expect(read('sand,day')).rejects.toThrow('"2020-01-02" is not a number');
+  await expect(read('sand,flag')).rejects.toThrow('"true" is not a number');
+});
+
+it('reads .npy in either order, and as parts by samples', async () => {
+  for (const name of ['int64.npy', 'fortran.npy']) {
+    expect(await partsOf(await open(fixture(name)), '1:3')).toEqual([2, 3, 5, 1, 1, 8]);
+    expect(await partsOf(await open(fixture(name), { transpose: true }), '1:2')).toEqual([2, 1, 3, 1, 5, 8]);
+  }
+  await expect(open(fixture('big-endian.npy'))).rejects.toThrow('little-endian');
+});
+
+it('finds the table in a workbook', async () => {
+  expect(await csvOf(await open(fixture('survey.xlsx')))).toBe(
+    'site,day,sand,silt,clay\n007,2020-01-05,0.2,0.3,0.5\nMôn,2020-01-06,0.1,0.1,0.8\n',
+  );
+});
+
+it('asks which sheet if several could be meant', async () => {
+  const read = async (sheet) => partsOf(await open(fixture('years.xlsx'), { sheet }));
+  await expect(read()).rejects.toThrow('the sheets "2019", "2020". Choose one with --sheet');
+  expect(await read('2019')).toEqual([1, 2, 3, 1, 2, 3]);
+  await expect(read('2')).rejects.toThrow('row 3, column "clay": "n.d." is not a number');
+  await expect(read('2021')).rejects.toThrow('there is no sheet "2021"');
+});
+
+it.each([...TYPED, 'int64.npy', 'fortran.npy', 'survey.xlsx', 'gzip'])(
+  'refuses %s if it is cut short',
+  async (name) => {
+    const bytes = name === 'gzip' ? gzipSync(CSV) : fixture(name);
+    await expect(open(bytes.subarray(0, -20)).then(cellsOf)).rejects.toThrow(/^in: it cannot be read as .* cut short/);
+  },
+);
+
+it('reads text that starts like Parquet', async () => {
+  expect(await cellsOf(await open('PAR1,PAR2\n1,2\n'))).toEqual([
+    ['PAR1', 'PAR2'],
+    ['1', '2'],
+  ]);
+});
+
+describe('limits', () => {
+  async function* endless(start, filler) {
+    yield Buffer.from(start);
+    for (const piece = Buffer.alloc(2 ** 16, filler); ; ) yield piece;
+  }
+
+  it.each([
+    ['a line', '', 'x', 'line 1: the row runs past the limit'],
+    ['a line of delimiters', 'a,b\n1,2\n', ',', 'line 3: the row runs past the limit'],
+    ['an open quote', 'a,b\n1,2\n"', '1,2\n', 'line 3: the row runs past the limit'],
+    ['zero bytes', '', 0, 'not a text file'],
+  ])('refuses %s that never ends', async (_, start, filler, message) => {
+    await expect(openTable(endless(start, filler)).then(cellsOf)).rejects.toThrow(message);
+  });
+
+  it.each([',', '\t', ' '])('refuses too many columns, separated by %j', async (delimiter) => {
+    await expect(open(`${`a${delimiter}`.repeat(2 ** 18)}a\n`)).rejects.toThrow('limit of 262144 columns');
+  });
+
+  it('reads 65,536 parts', async () => {
+    const names = Array.from({ length: 65_536 }, (_, i) => `p${i}`);
+    const x = await partsOf(await open(`${names}\n${names.map((_, i) => i)}\n`), 'p0:p65535');
+    expect([x.length, x.at(-1)]).toEqual([65_536, 65_535]);
+  });
+
+  it('refuses a sheet with a cell in its far corner', async () => {
+    const sheet = Buffer.from('<sheetData><row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>');
+    await expect(open(zipSync({ 'xl/workbook.xml': sheet, 'xl/worksheets/sheet1.xml': sheet }))).rejects.toThrow(
+      '1048576 rows and 16384 columns',
+    );
+  });
+
+  it('refuses a workbook by the size that its index states', async () => {
+    const zip = Buffer.from(zipSync({ 'xl/workbook.xml': new Uint8Array(new Random(1).floats(2 ** 19, 0, 1).buffer) }));
+    zip.writeUInt32LE(2 ** 30, zip.indexOf('PK\x01\x02') + 24);
+    await expect(open(zip)).rejects.toThrow('unpacked, the workbook is above the limit');
+    await expect(open(zipSync({ 'a.csv': new Uint8Array(10) }))).rejects.toThrow('no .xlsx workbook');
+  });
+});

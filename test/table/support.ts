@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs';
+import { Columns, openTable, readRows, writeTable } from '../../src/table/index.js';
+
+export const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
+
+export const open = (contents, options = {}) => openTable(new Blob([contents]), { name: 'in', ...options });
+
+/** The names, and the cells row by row. */
+export async function cellsOf(table) {
+  const rows = [table.fields.map(({ name }) => name)];
+  for await (const { length, columns } of table.blocks)
+    for (let row = 0; row < length; row++) rows.push(columns.map((cells) => cells[row]));
+  return rows;
+}
+
+export async function partsOf(table, list = 'sand:clay', selection = {}) {
+  const blocks = [];
+  for await (const { x } of readRows(table, { parts: new Columns(table).select(list), ...selection }))
+    blocks.push([...x]);
+  return blocks.flat();
+}
+
+export async function written(content, format = 'csv') {
+  const pieces = [];
+  for await (const piece of writeTable(content, format)) pieces.push(Buffer.from(piece));
+  return Buffer.concat(pieces);
+}
+
+export const csvOf = async (content) => `${await written(content)}`;
