@@ -1,11 +1,31 @@
 // What a benchmark runs beside the GPU: in a page, or in Node itself.
-import { requestAdapter, summariseAdapter } from '../src/gpu/adapter.js';
-import type { AdapterSummary } from '../src/index.js';
+import { measureBroadcast } from './broadcast.js';
+import { measureFeatures } from './features.js';
+import type { Findings, Settings } from './findings.js';
+import { measureLogits } from './logits.js';
+import { measureLoss } from './loss.js';
+import { measureOverheads } from './overheads.js';
+import { withRig } from './rig.js';
+import { measureSmallBatches } from './small-batches.js';
+import { measureStartUp } from './start-up.js';
+import { measureThroughput } from './throughput.js';
 
-export { measureEncode, measureLargeCall, measureRoundTrip } from './embedding.js';
-export { measureMethods } from './methods.js';
-export { measureThroughput } from './throughput.js';
+export { describeDevice } from './rig.js';
+export { locateTfjsWasm } from './tfjs.js';
 
-export async function describeAdapter(): Promise<AdapterSummary> {
-  return summariseAdapter((await requestAdapter()).info);
+const SECTIONS = {
+  overheads: measureOverheads,
+  throughput: measureThroughput,
+  batches: measureSmallBatches,
+  logits: measureLogits,
+  broadcast: measureBroadcast,
+  startup: measureStartUp,
+  features: measureFeatures,
+  loss: measureLoss,
+};
+
+export type SectionName = keyof typeof SECTIONS;
+
+export function measure(section: SectionName, settings: Settings): Promise<Findings> {
+  return withRig(settings, SECTIONS[section]);
 }

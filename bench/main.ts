@@ -1,74 +1,79 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { cpus } from 'node:os';
-import { dirname } from 'node:path';
-import { Command } from 'commander';
+// npm run bench
+import { Option } from 'commander';
+import { openModule } from '../harness/browser.js';
+import { measureBundleBytes } from './bundle-size.js';
+import type { SectionName } from './cases.js';
+import { benchCommand, type Options, openReport, settingsFor } from './command.js';
+import { atMost, type Findings } from './findings.js';
 import { openInChrome, openInNode } from './hosts.js';
-import type { MethodRates } from './methods.js';
-import {
-  adapterLine,
-  atMost,
-  checksTable,
-  methodsTable,
-  samplingChecks,
-  speedChecks,
-  throughputTable,
-} from './report.js';
-import type { Measurement } from './throughput.js';
+import { packTuner } from './pack.js';
+import { checkTables, figureTables } from './report.js';
+import { tune } from './tune.js';
+import * as tuneCases from './tune-cases.js';
 
-const options = new Command('npm run bench --')
+const HEADINGS: Record<SectionName | 'size', string> = {
+  overheads: 'Overheads',
+  throughput: 'Value plus gradient',
+  batches: 'Small batches',
+  logits: 'Kinds of logits',
+  broadcast: 'One λ against many x',
+  startup: 'Start-up',
+  features: 'Every feature',
+  loss: 'The TensorFlow.js loss',
+  size: 'Size',
+};
+const SECTIONS = Object.keys(HEADINGS) as (keyof typeof HEADINGS)[];
+
+const options = benchCommand('npm run bench --')
   .option('--node', 'run in Node on Dawn instead of in headless Chrome')
-  .option('--parts <list>', 'numbers of parts', '3,10,32,100,1000')
-  .option('--values <count>', 'logits in a batch', '8388608')
-  .option('--rounds <count>', 'timed rounds, of which the median counts', '5')
-  .option('--throughput-only', 'measure value plus gradient alone')
-  .option('--json <file>', 'where the results go', 'build/bench.json')
+  .addOption(new Option('--sections <names...>', 'measure only these').choices(SECTIONS))
+  .option('--tune', 'instead, check and time the candidate settings of bench/candidates.ts')
+  .option('--pack <file>', 'instead, write --tune --node as one script that needs only the package webgpu')
   .parse()
-  .opts();
+  .opts<Options & { sections?: string[]; tune?: boolean; pack?: string }>();
 
-const { remote, close } = await (options.node ? openInNode() : openInChrome());
-try {
-  const adapter = await remote.describeAdapter();
-  const host = `${options.node ? `Node ${process.version} on Dawn` : 'headless Chrome'}, ${cpus().length} × ${cpus()[0].model}`;
-  console.log(`${adapterLine(adapter)}\nHost: ${host}\n`);
+async function measureSize(): Promise<Findings> {
+  const kilobytes = (await measureBundleBytes()) / 1000;
+  return { figures: [], checks: [atMost('Importing createEngine: kB, minified and gzipped', kilobytes, 30)] };
+}
 
-  // First, so that its pauses are not those of collecting the other cases' garbage.
-  const largeCall = options.throughputOnly ? undefined : await remote.measureLargeCall(10_000_000, 10);
-  const measurements: Measurement[] = [];
-  for (const parts of options.parts.split(',').map(Number)) {
-    console.error(`Measuring K = ${parts}`);
-    measurements.push(...(await remote.measureThroughput(parts, Number(options.values), Number(options.rounds))));
-  }
-  console.log(`\n${throughputTable(measurements)}\n`);
-
-  const checks = speedChecks(measurements);
-  let overheads = {};
-  if (largeCall) {
-    const methods: MethodRates[] = [];
-    for (const parts of [10, 1000, 1]) {
-      console.error(`Measuring the other methods, ${parts === 1 ? 'continuous Bernoulli' : `K = ${parts}`}`);
-      methods.push(...(await remote.measureMethods(parts, Number(options.values) / 4, Number(options.rounds))));
+/** Returns whether every section ran and gave right results. A missed target is no failure. */
+async function runSections(): Promise<boolean> {
+  const { remote, close } = await (options.node ? openInNode() : openInChrome());
+  try {
+    const device = await remote.describeDevice();
+    const save = openReport(options, device);
+    const chosen = SECTIONS.filter((name) => options.sections?.includes(name) ?? true);
+    const sections: Record<string, Findings> = {};
+    for (const name of chosen) {
+      const start = performance.now();
+      try {
+        sections[name] = await (name === 'size' ? measureSize() : remote.measure(name, settingsFor(options, device)));
+        const { figures, notes = [] } = sections[name];
+        const blocks = [...figureTables(figures), notes.map((note) => `- ${note}`).join('\n')].filter(Boolean);
+        if (blocks.length > 0) console.log(`## ${HEADINGS[name]}\n\n${blocks.join('\n\n')}\n`);
+      } catch (error) {
+        console.error(`The section ${name} failed:`, error);
+      }
+      console.error(`(${name}: ${Math.round((performance.now() - start) / 1000)} s)`);
     }
-    console.log(`\n${methodsTable(methods)}\n`);
-    const encode = await remote.measureEncode();
-    const roundTrip = await remote.measureRoundTrip();
-    const largerCall = await remote.measureLargeCall(20_000_000, 10);
-    const bundleBytes = await (await import('./bundle-size.js')).measureBundleBytes();
-    overheads = { methods, encode, roundTrip, largeCall, largerCall, bundleBytes };
-    checks.push(
-      ...samplingChecks(methods),
-      atMost('Repeated encode: times the host time of a bare dispatch', encode.oursUs / encode.bareUs, 3),
-      atMost('Repeated encode: buffers created', encode.buffersCreated, 0),
-      atMost('Warm evaluate of one row: times a bare round trip', roundTrip.oursUs / roundTrip.bareUs, 1.5),
-      atMost('20 million rows at K = 10: peak MiB of GPU buffers', largerCall.peakGpuBytes / 2 ** 20, 256),
-      atMost('10 million rows at K = 10: longest pause of the thread, ms', largeCall.longestPauseMs, 50),
-      atMost('Importing createEngine: kB, minified and gzipped', bundleBytes / 1000, 30),
-    );
+    console.log(`## Targets\n\n${checkTables(Object.values(sections).flatMap(({ checks }) => checks)).join('\n\n')}\n`);
+    save({ sections });
+    return chosen.every((name) => name in sections);
+  } finally {
+    await close();
   }
-  console.log(checksTable(checks));
+}
 
-  mkdirSync(dirname(options.json), { recursive: true });
-  writeFileSync(options.json, `${JSON.stringify({ adapter, host, measurements, ...overheads, checks }, null, 2)}\n`);
-  console.log(`\nWrote ${options.json}`);
-} finally {
-  await close();
+async function tuneInChrome(): Promise<boolean> {
+  const { remote, close } = await openModule<typeof tuneCases>('bench/tune-cases.ts');
+  return tune(remote, options).finally(close);
+}
+
+if (options.pack) {
+  await packTuner(options.pack);
+} else {
+  const passed = await (options.tune ? (options.node ? tune(tuneCases, options) : tuneInChrome()) : runSections());
+  // Dawn's devices would keep Node alive.
+  process.stdout.write('', () => process.exit(passed ? 0 : 1));
 }

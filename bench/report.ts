@@ -1,27 +1,7 @@
 import type { AdapterSummary } from '../src/index.js';
-import type { MethodRates } from './methods.js';
-import type { ContenderName, Measurement } from './throughput.js';
+import type { Check, Figure } from './findings.js';
 
-const LABELS: Record<ContenderName, string> = {
-  arrays: 'GPU, arrays in to arrays out',
-  kernel: 'GPU, kernel alone',
-  copy: 'copy kernel, same bytes',
-  cpu: 'CPU reference, float64',
-  closedForm: 'closed form, jax-js jit',
-};
-
-/** Arrays in to arrays out, as a multiple of the closed form, by number of parts. */
-const SPEED_TARGETS: Record<number, number> = { 3: 3, 10: 10, 32: 25, 100: 25 };
-
-/** The most that a draw may cost, in rows of value plus gradient, by number of parts. */
-const DRAW_TARGETS: Record<number, number> = { 10: 5, 1000: 15 };
-
-export interface Check {
-  name: string;
-  value: number;
-  target: string;
-  met: boolean;
-}
+export { atMost, type Check } from './findings.js';
 
 export function adapterLine({ name, software }: AdapterSummary): string {
   return `Adapter: ${name}${software ? ' (software: it runs on the CPU, so these are not the rates of a GPU)' : ''}`;
@@ -43,62 +23,40 @@ export function showError(error: number | undefined): string {
   return Number.isFinite(error) ? error.toExponential(1) : 'not finite';
 }
 
-export function throughputTable(measurements: Measurement[]): string {
+function showFigure({ value, isError }: Figure): string {
+  return isError ? showError(value) : threeDigits(value);
+}
+
+/** Cells in rows and columns, each in the order of its first cell. */
+function grid(corner: string, cells: [row: string, column: number | string, text: string][]): string {
+  const [rows, columns] = [0, 1].map((axis) => [...new Set(cells.map((cell) => cell[axis]))]);
+  const byParts = columns.every((column) => typeof column === 'number');
+  if (byParts) columns.sort((a, b) => Number(a) - Number(b));
+  const textAt = (row: unknown, column: unknown): string =>
+    cells.find(([r, c]) => r === row && c === column)?.[2] ?? '';
   return table(
-    ['K', 'Value plus gradient', 'Rows', 'Rows a second', 'Spread', 'Worst error: log Z', 'gradient'],
-    measurements.map(({ parts, contender, rows, rowsPerSecond, spread, worstError }) => [
-      `${parts}`,
-      LABELS[contender],
-      rows.toLocaleString('en-US'),
-      threeDigits(rowsPerSecond),
-      `${Math.round(100 * spread)}%`,
-      showError(worstError?.logNormalizer),
-      showError(worstError?.gradient),
-    ]),
+    [corner, ...columns.map((column, i) => `${byParts && i === 0 ? 'K = ' : ''}${column.toLocaleString('en-US')}`)],
+    rows.map((row) => [`${row}`, ...columns.map((column) => textAt(row, column))]),
   );
 }
 
-export function speedChecks(measurements: Measurement[]): Check[] {
-  const rate = (parts: number, name: ContenderName): number =>
-    measurements.find((measured) => measured.parts === parts && measured.contender === name)?.rowsPerSecond ?? NaN;
-  return measurements
-    .filter(({ parts, contender }) => contender === 'arrays' && parts in SPEED_TARGETS)
-    .map(({ parts, rowsPerSecond }) => {
-      const value = rowsPerSecond / rate(parts, 'closedForm');
-      const least = SPEED_TARGETS[parts];
-      return { name: `K = ${parts}: times the closed form's rate`, value, target: `≥ ${least}`, met: value >= least };
-    });
+function spreadLine(figures: Figure[]): string {
+  const spreads = figures.flatMap(({ spread }) => spread ?? []).sort((a, b) => a - b);
+  if (!spreads.some(Boolean)) return '';
+  const [median, largest] = [spreads.length >> 1, -1].map((at) => `${Math.round(100 * (spreads.at(at) ?? 0))}%`);
+  return `\n\nSpread: ${median} for the median figure, ${largest} at most.`;
 }
 
-export function methodsTable(rates: MethodRates[]): string {
-  return table(
-    ['K', 'Rows a second', 'GPU, arrays', 'GPU, kernel alone', 'CPU'],
-    rates.map(({ parts, method, arrays, kernel, cpu }) => [
-      parts === 1 ? 'Bernoulli' : `${parts}`,
-      method,
-      ...[arrays, kernel, cpu].map(threeDigits),
-    ]),
-  );
-}
-
-/** The first of the rates at each K is that of value plus gradient. */
-export function samplingChecks(rates: MethodRates[]): Check[] {
-  return Object.entries(DRAW_TARGETS).flatMap(([parts, most]) => {
-    const [baseline, ...others] = rates.filter((rate) => rate.parts === Number(parts));
-    const draws = others.filter(({ method }) => method.startsWith('sample'));
-    return (['kernel', 'cpu'] as const).map((way) => {
-      const cost = baseline[way] / Math.min(...draws.map((rate) => rate[way]));
-      return atMost(
-        `K = ${parts}, ${way === 'cpu' ? 'CPU' : 'GPU kernel'}: the dearest draw in rows of value plus gradient`,
-        cost,
-        most,
-      );
-    });
+export function figureTables(figures: Figure[]): string[] {
+  return [...new Set(figures.map(({ table }) => table))].map((title) => {
+    const own = figures.filter(({ table }) => table === title);
+    return (
+      grid(
+        title,
+        own.map((figure) => [figure.row, figure.column, showFigure(figure)]),
+      ) + spreadLine(own)
+    );
   });
-}
-
-export function atMost(name: string, value: number, most: number): Check {
-  return { name, value, target: `≤ ${most}`, met: value <= most };
 }
 
 export function checksTable(checks: Check[]): string {
@@ -106,4 +64,24 @@ export function checksTable(checks: Check[]): string {
     ['Check', 'Measured', 'Target', 'Met'],
     checks.map(({ name, value, target, met }) => [name, threeDigits(value), target, met ? 'yes' : 'NO']),
   );
+}
+
+/** The checks that are made at each K. A target that is the same at all of them stands in the row's name. */
+function checksByPartsTable(checks: Check[]): string {
+  return grid(
+    'Check (✗: missed)',
+    checks.map(({ name, parts = 0, value, target, met }) => {
+      const varies = checks.some((other) => other.name === name && other.target !== target);
+      const text = `${threeDigits(value)}${varies ? ` (${target})` : ''}${met ? '' : ' ✗'}`;
+      return [varies ? name : `${name}, ${target}`, parts, text];
+    }),
+  );
+}
+
+export function checkTables(checks: Check[]): string[] {
+  const [byParts, others] = [true, false].map((wanted) => checks.filter(({ parts }) => Boolean(parts) === wanted));
+  return [
+    ...(byParts.length > 0 ? [checksByPartsTable(byParts)] : []),
+    ...(others.length > 0 ? [checksTable(others)] : []),
+  ];
 }

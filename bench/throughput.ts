@@ -1,114 +1,131 @@
-import { type RowResults, sampledErrors } from '../harness/errors.js';
-import { plainDevice, readFloats, storageBuffer, submit } from '../harness/gpu.js';
+// Value plus gradient at every K, beside the copy kernel and the closed form.
+import type { Errors } from '../harness/errors.js';
 import { Random } from '../harness/random.js';
-import { createEngine, evaluateSync } from '../src/index.js';
-import { openClosedForm } from './closed-form.js';
-import { compileCopyKernel } from './copy-kernel.js';
-import { dispatchTimer, timed, timeInTurn } from './timing.js';
+import { evaluateSync } from '../src/index.js';
+import { fastestCopyKernel } from './copy-kernel.js';
+import { atLeast, atMost, type Check, type Figure, type Findings } from './findings.js';
+import { AUTOMATIC_ON_WEBGPU, JAX_ON_WASM, JAX_ON_WEBGPU, type TunedPeer, tunePeers } from './peers.js';
+import { type Contender, perElement, type Race, race } from './race.js';
+import {
+  CPU_VALUES,
+  checkedErrors,
+  errorsOf,
+  mostValues,
+  type Rig,
+  rowBuffers,
+  rowsFor,
+  VALUE_AND_GRADIENT,
+  valueAndGradientKernel,
+} from './rig.js';
+import { hostTimer } from './timing.js';
 
-export type ContenderName = 'arrays' | 'kernel' | 'copy' | 'cpu' | 'closedForm';
+const ARRAYS = 'GPU, arrays in to arrays out';
+const KERNEL = 'GPU, kernel alone';
+const COPY = 'Copy kernel, same bytes';
+const CPU = 'CPU reference, float64';
 
-export interface Measurement {
-  contender: ContenderName;
-  parts: number;
-  rows: number;
-  rowsPerSecond: number;
-  spread: number;
-  /** Against the CPU reference, on the scales of docs/accuracy.md. */
-  worstError?: { logNormalizer: number; gradient: number };
-}
+/** The least multiples of the closed form's rates, by K. */
+const TARGETS: Record<number, { automatic: number; sameAdapter: number; fastest: number; cpu: number }> = {
+  3: { automatic: 3, sameAdapter: 5, fastest: 1.5, cpu: 0.3 },
+  10: { automatic: 10, sameAdapter: 20, fastest: 4, cpu: 1 },
+  32: { automatic: 25, sameAdapter: 60, fastest: 10, cpu: 2 },
+  100: { automatic: 25, sameAdapter: 150, fastest: 30, cpu: 5 },
+};
 
-interface Contender {
-  name: ContenderName;
-  rows: number;
-  /** Returns the milliseconds for `rows` rows. */
-  time(): Promise<number>;
-  results?(): Promise<RowResults>;
-}
+/** Kernels should reach this share of the copy kernel's rate, up to so many parts. */
+const COPY_TARGET = { share: 0.5, parts: 1000 };
 
-const OUTPUTS = ['logNormalizer', 'logNormalizerGradient'] as const;
-const CPU_VALUES = 2 ** 21;
-/** The closed form holds K² values a row. Past this many parts it takes too long to measure. */
-const CLOSED_FORM_VALUES = 2 ** 24;
-const CLOSED_FORM_PARTS = 1024;
-const CHECKED_VALUES = 2 ** 17;
+/** From so many parts on, an element should cost at most so many times its least. */
+const CLIFF_TARGET = { parts: 8, times: 2 };
 
-function arraysContender(
-  name: ContenderName,
-  rows: number,
-  compute: () => RowResults | Promise<RowResults>,
-): Contender {
-  return { name, rows, time: () => timed(compute), results: async () => compute() };
-}
-
-/** Value plus gradient for about so many logits, uniform in ±6, by every contender on one adapter. */
-export async function measureThroughput(parts: number, values: number, rounds: number): Promise<Measurement[]> {
-  const device = await plainDevice();
-  const engine = await createEngine({ device });
-  const kernel = await engine.prepare({ parts, parameter: 'eta', outputs: OUTPUTS });
-  const copy = await compileCopyKernel(device);
-  const closedForm = await openClosedForm();
-
-  const rowsFor = (most: number): number => 4 * Math.ceil(Math.min(values, most) / parts / 4);
-  const [rows, cpuRows, closedFormRows] = [values, CPU_VALUES, CLOSED_FORM_VALUES / parts].map(rowsFor);
-  const eta = new Random(parts).floats(rows * parts, -6, 6);
-  const firstRows = (count: number): Float32Array<ArrayBuffer> => eta.subarray(0, count * parts);
-  const buffers = {
-    eta: storageBuffer(device, eta),
-    logNormalizer: storageBuffer(device, rows),
-    logNormalizerGradient: storageBuffer(device, rows * parts),
-  };
-  const contenders: Contender[] = [
-    arraysContender('arrays', rows, () => engine.evaluate({ parts, eta }, OUTPUTS)),
-    {
-      name: 'kernel',
-      rows,
-      time: dispatchTimer(device, (pass) => kernel.encode(pass, { rows, ...buffers })),
-      async results() {
-        submit(device, (encoder) => kernel.encode(encoder, { rows, ...buffers }));
-        const [logNormalizer, logNormalizerGradient] = await Promise.all(
-          OUTPUTS.map((name) => readFloats(device, buffers[name])),
-        );
-        return { logNormalizer, logNormalizerGradient };
-      },
-    },
-    {
-      name: 'copy',
-      rows,
-      time: dispatchTimer(device, (pass) =>
-        copy(pass, [buffers.eta, buffers.logNormalizerGradient, buffers.logNormalizer]),
-      ),
-    },
-    { name: 'cpu', rows: cpuRows, time: () => timed(() => evaluateSync({ parts, eta: firstRows(cpuRows) }, OUTPUTS)) },
+function peerChecks({ rateOf }: Race, peers: TunedPeer[], parts: number): Check[] {
+  const { automatic, sameAdapter, fastest, cpu } = TARGETS[parts];
+  const over = (name: string, ...others: string[]): number =>
+    rateOf(name, parts) / Math.max(...others.map((other) => rateOf(other, parts)));
+  return [
+    atLeast('Arrays ÷ jax-js on WebGPU, automatic gradient', over(ARRAYS, AUTOMATIC_ON_WEBGPU), automatic, parts),
+    atLeast('Arrays ÷ jax-js on WebGPU', over(ARRAYS, AUTOMATIC_ON_WEBGPU, JAX_ON_WEBGPU), sameAdapter, parts),
+    atLeast('Arrays ÷ the fastest closed form', over(ARRAYS, ...peers.map(({ name }) => name)), fastest, parts),
+    atLeast('CPU ÷ jax-js on wasm', over(CPU, JAX_ON_WASM), cpu, parts),
   ];
-  if (parts <= CLOSED_FORM_PARTS) {
-    contenders.push(arraysContender('closedForm', closedFormRows, () => closedForm(firstRows(closedFormRows), parts)));
+}
+
+function cliffChecks(costs: Figure[]): Check[] {
+  return Object.entries({ arrays: ARRAYS, kernel: KERNEL, CPU }).flatMap(([label, name]) => {
+    const own = costs.filter(({ row, column }) => row === name && Number(column) >= CLIFF_TARGET.parts);
+    const least = Math.min(...own.map(({ value }) => value));
+    const check = ({ value, column }: Figure): Check =>
+      atMost(`Cost of an element ÷ its least, ${label}`, value / least, CLIFF_TARGET.times, Number(column));
+    return own.length > 1 ? own.map(check) : [];
+  });
+}
+
+function errorFigures(name: string, column: number, errors: Errors): Figure[] {
+  const cell = { table: 'Worst error', column, isError: true };
+  return [
+    { ...cell, row: `${name}: log Z`, value: errors.logNormalizer as number },
+    { ...cell, row: `${name}: gradient`, value: errors.logNormalizerGradient as number },
+  ];
+}
+
+export async function measureThroughput(rig: Rig): Promise<Findings> {
+  const { engine, values, sampleMs } = rig;
+  const eta = new Random(1).floats(mostValues(values, rig.parts), -6, 6);
+  const batchOf = (rows: number, parts: number) => ({ parts, eta: eta.subarray(0, rows * parts) });
+  const buffers = rowBuffers(rig, eta, Math.min(...rig.parts));
+  const { copy, figures: copyVariants } = await fastestCopyKernel(rig, 'Copy', values);
+  const peerParts = rig.parts.filter((parts) => parts in TARGETS);
+  const peers = await tunePeers({ ...rig, parts: peerParts }, eta, !engine.adapter?.software);
+
+  const contenders: Contender[] = [];
+  const errors: Figure[] = [];
+  for (const parts of rig.parts) {
+    const [rows, cpuRows] = [values, Math.min(values, CPU_VALUES)].map((most) => rowsFor(most, parts));
+    const batch = batchOf(rows, parts);
+    const kernel = await valueAndGradientKernel(rig, parts, 'eta', rows, buffers);
+    const onGpu = () => engine.evaluate(batch, VALUE_AND_GRADIENT);
+    const onCpu = () => evaluateSync(batchOf(cpuRows, parts), VALUE_AND_GRADIENT);
+    contenders.push(
+      { name: ARRAYS, column: parts, rows, time: hostTimer(onGpu, sampleMs) },
+      { name: KERNEL, column: parts, rows, time: kernel.time },
+      { name: COPY, column: parts, rows, time: rig.passTimer(copy(buffers, rows, parts)) },
+      { name: CPU, column: parts, rows: cpuRows, time: hostTimer(onCpu, sampleMs) },
+    );
+    checkedErrors(batch, await kernel.results(), rows);
+    errors.push(...errorFigures('GPU', parts, checkedErrors(batch, await onGpu(), rows)));
+    for (const { name, rows, compute } of peers.filter((peer) => peer.parts === parts)) {
+      contenders.push({ name, column: parts, rows, time: hostTimer(compute, sampleMs) });
+      if (name !== AUTOMATIC_ON_WEBGPU) continue;
+      errors.push(...errorFigures('Closed form', parts, errorsOf(batchOf(rows, parts), await compute(), rows)));
+    }
   }
 
-  const timings = await timeInTurn(
-    contenders.map(({ time }) => time),
-    rounds,
-  );
-  const measurements: Measurement[] = [];
-  for (const [i, { name, rows, results }] of contenders.entries()) {
-    const { medianMs, spread } = timings[i];
-    const errors =
-      results &&
-      sampledErrors({ parts, eta: firstRows(rows) }, await results(), rows, Math.ceil(CHECKED_VALUES / parts));
-    const worstError = errors && {
-      logNormalizer: errors.logNormalizer as number,
-      gradient: errors.logNormalizerGradient as number,
-    };
-    measurements.push({
-      contender: name,
-      parts,
-      rows,
-      rowsPerSecond: (1000 * rows) / medianMs,
-      spread,
-      ...(worstError && { worstError }),
-    });
-  }
-  engine.destroy();
-  device.destroy();
-  return measurements;
+  const rates = await race('Value plus gradient, million rows a second', contenders, rig.rounds);
+  const ours = rates.figures.filter(({ row }) => [ARRAYS, KERNEL, COPY, CPU].includes(row));
+  const costs = perElement(ours, 'Value plus gradient, ns an element');
+  const copyChecks = rig.parts
+    .filter((parts) => parts <= COPY_TARGET.parts)
+    .map((parts) =>
+      atLeast(
+        'Kernel ÷ copy kernel',
+        rates.rateOf(KERNEL, parts) / rates.rateOf(COPY, parts),
+        COPY_TARGET.share,
+        parts,
+      ),
+    );
+  const choices = (name: string): string =>
+    `${name}: ${peers.flatMap((peer) => (peer.name === name ? `${peer.rows} rows, ${peer.formulation}` : [])).join('; ')}.`;
+  return {
+    figures: [
+      ...rates.figures.map((figure) => ({ ...figure, value: figure.value / 1e6 })),
+      ...costs.map(({ spread, ...cost }) => cost),
+      ...errors,
+      ...copyVariants,
+    ],
+    checks: [...peerParts.flatMap((parts) => peerChecks(rates, peers, parts)), ...copyChecks, ...cliffChecks(costs)],
+    notes: [
+      `A batch has about ${values.toLocaleString('en-US')} logits.`,
+      ...[...new Set(peers.map(({ name }) => name))].map(choices),
+    ],
+  };
 }

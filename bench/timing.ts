@@ -1,3 +1,8 @@
+import { napDuring } from '../src/gpu/dawn-naps.js';
+import { COPY_DST, COPY_SRC, MAP_READ, READ_MODE } from '../src/gpu/flags.js';
+
+const QUERY_RESOLVE = 0x200;
+
 export interface Timing {
   medianMs: number;
   /** (slowest − fastest) / median */
@@ -23,23 +28,64 @@ export async function timeInTurn(tasks: (() => Promise<number>)[], rounds: numbe
   });
 }
 
-const SHORTEST_SUBMIT_MS = 100;
+/** Repeats work on the host until it has taken so long, and returns the time of one go. */
+export function hostTimer(work: () => unknown, shortestMs: number): () => Promise<number> {
+  return async () => {
+    let repeats = 0;
+    const start = performance.now();
+    do {
+      await work();
+      repeats++;
+    } while (performance.now() - start < shortestMs);
+    return (performance.now() - start) / repeats;
+  };
+}
 
-/** Repeats a dispatch until the cost of the submit and of the wait no longer counts. */
-export function dispatchTimer(device: GPUDevice, record: (pass: GPUComputePassEncoder) => void): () => Promise<number> {
+type RecordPass = (pass: GPUComputePassEncoder) => void;
+
+/** By the device's timestamps if it has them, and otherwise from the submit to its end. */
+async function timePass(device: GPUDevice, record: RecordPass): Promise<number> {
+  const encoder = device.createCommandEncoder();
+  const querySet = device.features.has('timestamp-query') && device.createQuerySet({ type: 'timestamp', count: 2 });
+  const pass = encoder.beginComputePass(
+    querySet ? { timestampWrites: { querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 } } : {},
+  );
+  record(pass);
+  pass.end();
+  if (!querySet) {
+    const commands = encoder.finish();
+    return timed(() => {
+      device.queue.submit([commands]);
+      return device.queue.onSubmittedWorkDone();
+    });
+  }
+  const resolved = device.createBuffer({ size: 16, usage: QUERY_RESOLVE | COPY_SRC });
+  const readback = device.createBuffer({ size: 16, usage: MAP_READ | COPY_DST });
+  encoder.resolveQuerySet(querySet, 0, 2, resolved, 0);
+  encoder.copyBufferToBuffer(resolved, 0, readback, 0, 16);
+  device.queue.submit([encoder.finish()]);
+  const mapped = readback.mapAsync(READ_MODE);
+  napDuring(mapped);
+  await mapped;
+  const [start, end] = new BigInt64Array(readback.getMappedRange());
+  for (const made of [querySet, resolved, readback]) made.destroy();
+  return Number(end - start) / 1e6;
+}
+
+/** A pass that is still short with so many dispatches has failed validation, and does nothing. */
+const MAX_REPEATS = 2 ** 18;
+
+/** Repeats a dispatch until the cost of the submit and of the wait, or the clock's step, no longer counts. */
+export function dispatchTimer(device: GPUDevice, record: RecordPass, shortestMs = 100): () => Promise<number> {
   let repeats = 1;
   return async () => {
-    for (; ; repeats *= 2) {
-      const encoder = device.createCommandEncoder();
-      const pass = encoder.beginComputePass();
-      for (let i = 0; i < repeats; i++) record(pass);
-      pass.end();
-      const commands = encoder.finish();
-      const ms = await timed(() => {
-        device.queue.submit([commands]);
-        return device.queue.onSubmittedWorkDone();
+    while (repeats <= MAX_REPEATS) {
+      const ms = await timePass(device, (pass) => {
+        for (let i = 0; i < repeats; i++) record(pass);
       });
-      if (ms >= SHORTEST_SUBMIT_MS) return ms / repeats;
+      if (ms >= shortestMs) return ms / repeats;
+      repeats = Math.ceil(repeats * Math.min(16, (1.3 * shortestMs) / Math.max(0, ms)));
     }
+    throw new Error('The dispatches take no time, so they cannot have run.');
   };
 }

@@ -59,9 +59,13 @@ export interface Site {
 }
 
 /** Opens `/` of a site made of these files. WebGPU needs a secure origin, which about:blank is not. */
-export async function openSite(files: Record<string, string>, browserName: BrowserName = 'chrome'): Promise<Site> {
+export async function openSite(
+  files: Record<string, string>,
+  browserName: BrowserName = 'chrome',
+  headers: Record<string, string> = {},
+): Promise<Site> {
   const server = createServer(({ url = '' }, response) => {
-    response.writeHead(200, { 'content-type': url.endsWith('.js') ? 'text/javascript' : 'text/html' });
+    response.writeHead(200, { ...headers, 'content-type': url.endsWith('.js') ? 'text/javascript' : 'text/html' });
     response.end(Object.hasOwn(files, url) ? files[url] : '');
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
@@ -105,7 +109,11 @@ export interface OpenModule<Module> {
 /** Loads a module of this repository into a page. Typed arrays, NaN and the fields of errors survive the calls. */
 export async function openModule<Module>(
   path: string,
-  { browser, files }: { browser?: BrowserName; files?: Record<string, string> } = {},
+  {
+    browser,
+    files,
+    headers,
+  }: { browser?: BrowserName; files?: Record<string, string>; headers?: Record<string, string> } = {},
 ): Promise<OpenModule<Module>> {
   const script = await bundle(`
     import { parse, stringify } from 'devalue';
@@ -118,7 +126,7 @@ export async function openModule<Module>(
       }
     };`);
   const html = '<!doctype html><script type="module" src="/module.js"></script>';
-  const { page, close } = await openSite({ ...files, '/': html, '/module.js': script }, browser);
+  const { page, close } = await openSite({ ...files, '/': html, '/module.js': script }, browser, headers);
   const call = async (name: string, args: unknown[]): Promise<unknown> => {
     const reply = await page.evaluate(`call(${JSON.stringify(name)}, ${JSON.stringify(stringify(args))})`);
     const { value, error } = parse(reply as string);

@@ -6,6 +6,17 @@ export async function plainDevice(): Promise<GPUDevice> {
   return (await requestAdapter()).requestDevice();
 }
 
+/** Subgroups, as an engine's own device has them, and timestamps. */
+export const TIMING_FEATURES: GPUFeatureName[] = ['subgroups', 'timestamp-query'];
+
+/** A device with default limits, and those of the features that the adapter offers. */
+export async function timingDevice(): Promise<GPUDevice> {
+  const adapter = await requestAdapter();
+  return adapter.requestDevice({
+    requiredFeatures: TIMING_FEATURES.filter((feature) => adapter.features.has(feature)),
+  });
+}
+
 /** A storage buffer with these contents, or of so many zeros. */
 export function storageBuffer(device: GPUDevice, contents: Float32Array<ArrayBuffer> | number): GPUBuffer {
   const size = typeof contents === 'number' ? 4 * contents : contents.byteLength;

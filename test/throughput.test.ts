@@ -1,17 +1,39 @@
-import { expect, it } from 'vitest';
-import { adapterLine, throughputTable } from '../bench/report.js';
+// Short runs of the benchmark. They assert on results, never on time.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, it } from 'vitest';
+import { COPY_VARIANTS } from '../bench/copy-kernel.js';
+import { adapterLine, figureTables } from '../bench/report.js';
+import { tune } from '../bench/tune.js';
 import { boundOf } from '../harness/errors.js';
+import { ORACLE_FILE } from '../harness/vectors.js';
 import { onGpuHost } from './support/hosts.js';
 
-const page = onGpuHost('bench/cases.ts');
+const page = onGpuHost('test/page/bench.ts');
+const folder = mkdtempSync(join(tmpdir(), 'cc-bench-'));
+afterAll(() => rmSync(folder, { recursive: true }));
 
-it('a short run of the benchmark gives right results, and prints its rates', async () => {
-  const measurements = await page.measureThroughput(10, 2 ** 20, 1);
-  process.stdout.write(`\n${adapterLine(await page.describeAdapter())}\n${throughputTable(measurements)}\n\n`);
-  const ours = measurements.filter(({ contender }) => contender === 'arrays' || contender === 'kernel');
-  expect(ours).toHaveLength(2);
-  for (const { worstError } of ours) {
-    expect(worstError.logNormalizer).toBeLessThanOrEqual(boundOf('logNormalizer', 10, 'float32'));
-    expect(worstError.gradient).toBeLessThanOrEqual(boundOf('logNormalizerGradient', 10, 'float32'));
-  }
+it('a short run gives right results, and prints its rates', async () => {
+  const settings = { parts: [5], values: 2 ** 18, comparedValues: 2 ** 18, rounds: 1, sampleMs: 1 };
+  const { figures, checks } = await page.measure('throughput', settings);
+  process.stdout.write(`\n${adapterLine(await page.describeDevice())}\n${figureTables(figures)[0]}\n\n`);
+  const errorOf = (name) => figures.find(({ row }) => row === name).value;
+  expect(errorOf('GPU: log Z')).toBeLessThanOrEqual(boundOf('logNormalizer', 5, 'float32'));
+  expect(errorOf('GPU: gradient')).toBeLessThanOrEqual(boundOf('logNormalizerGradient', 5, 'float32'));
+  expect(checks.map(({ name, value }) => [name, value > 0])).toEqual([['Kernel ÷ copy kernel', true]]);
+});
+
+it('every variant of the copy kernel moves all the bytes', async () => {
+  expect(await page.copyByEachVariant()).toEqual(COPY_VARIANTS.map(() => true));
+});
+
+it.each([
+  ['passes on right vectors', 0, true],
+  ['fails on a vector that is off by 1e-4', 1e-4, false],
+])('tuning %s', async (_, shift, passes) => {
+  const line = JSON.parse(readFileSync(ORACLE_FILE, 'utf8').split('\n')[0]);
+  const [file, json] = ['vectors.jsonl', 'tuning.json'].map((name) => join(folder, name));
+  writeFileSync(file, JSON.stringify({ ...line, logAboveTop: line.logAboveTop + shift }));
+  expect(await tune(page, { parts: [2], values: 2 ** 15, rounds: 1, vectors: [file], json })).toBe(passes);
 });
