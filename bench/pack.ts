@@ -31,9 +31,10 @@ export async function packTuner(outfile: string): Promise<void> {
     format: 'esm',
     platform: 'node',
     plugins: [esbuildWgsl, withOracle],
-    // For commander. Not named require, which a further bundler may declare.
-    define: { require: 'requireBuiltIn' },
-    banner: { js: 'const requireBuiltIn = process.getBuiltinModule;' },
+    // Or esbuild's helpers would clash with those of a further bundler.
+    minifyIdentifiers: true,
+    // Commander requires Node's own modules.
+    banner: { js: 'const require = process.getBuiltinModule;' },
   });
   console.error(`Wrote ${outfile}`);
 }
