@@ -76,7 +76,9 @@ async function tune(
       const compute = () => closedForm(eta.subarray(0, rows * parts), parts);
       // The first call compiles for this shape.
       await compute();
-      ms = await hostTimer(compute, 2 * sampleMs)();
+      // The better of two, so that a slow spell of the machine does not cost the peer its best size.
+      const time = hostTimer(compute, sampleMs);
+      ms = Math.min(await time(), await time());
       trials.push({ rate: rows / ms, peer: { name, formulation, parts, rows, compute } });
     }
   }

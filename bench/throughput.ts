@@ -117,8 +117,10 @@ export async function measureThroughput(rig: Rig): Promise<Findings> {
     `${name}: ${peers.flatMap((peer) => (peer.name === name ? `${peer.rows} rows, ${peer.formulation}` : [])).join('; ')}.`;
   return {
     figures: [
-      ...rates.figures.map((figure) => ({ ...figure, value: figure.value / 1e6 })),
-      ...costs.map(({ spread, ...cost }) => cost),
+      ...rates.figures
+        .filter(({ column }) => column in TARGETS)
+        .map((figure) => ({ ...figure, value: figure.value / 1e6 })),
+      ...costs,
       ...errors,
       ...copyVariants,
     ],
