@@ -24,6 +24,9 @@ const CHROME_FLAGS = [
 /** Headless Chrome uses a real GPU only if asked to, and once asked, gives no adapter at all on a machine without one. */
 const HARDWARE_FLAGS = ['--enable-gpu', ...(process.platform === 'linux' ? ['--enable-features=Vulkan'] : [])];
 
+/** SwiftShader takes a millisecond a word to compile the clearing of workgroup memory. This makes Dawn clear it in a loop. */
+const SOFTWARE_FLAGS = ['--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension'];
+
 async function launchBrowser(name: BrowserName, flags: string[]): Promise<Browser> {
   const common = { headless: true, protocolTimeout: CALL_TIMEOUT_MS };
   if (name === 'chrome') {
@@ -84,7 +87,8 @@ export async function openSite(
   };
   try {
     let page = await openBlankPage(HARDWARE_FLAGS);
-    if (!(await page.evaluate('navigator.gpu?.requestAdapter().then(Boolean)'))) page = await openBlankPage([]);
+    if (!(await page.evaluate('navigator.gpu?.requestAdapter().then(Boolean)')))
+      page = await openBlankPage(SOFTWARE_FLAGS);
     page.on('pageerror', (error) => console.error('In the page:', error));
     await page.goto(`${origin}/`);
     return { page, close };

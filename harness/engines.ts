@@ -1,8 +1,9 @@
 // Runs beside the GPU. The tests and the accuracy report reach it through hosts.ts.
-import type { CloseOption } from '../src/batch/types.js';
+import type { CloseOption, RowOutputName } from '../src/batch/types.js';
 import { engineOn } from '../src/engine/engine.js';
+import { requestAdapter } from '../src/gpu/adapter.js';
 import { GpuBackend } from '../src/gpu/backend.js';
-import { DeviceKeeper } from '../src/gpu/device-keeper.js';
+import { DeviceKeeper, requestDevice } from '../src/gpu/device-keeper.js';
 import { HARDWARE_POLICY, SOFTWARE_POLICY } from '../src/gpu/tiling.js';
 import {
   type Batch,
@@ -17,19 +18,24 @@ import {
   type OutputName,
 } from '../src/index.js';
 import { type DrawStatistics, drawStatistics } from './draws.js';
-import { type Moments, pastBounds, referenceTruth, sampledErrors, worstErrors } from './errors.js';
+import { type Errors, type Moments, pastBounds, referenceTruth, sampledErrors, worstErrors } from './errors.js';
 import { plainDevice } from './gpu.js';
+import { levelledLogits } from './levels.js';
 import { Random } from './random.js';
 
 /** The CPU, or the GPU with the tiling for that kind of adapter, whatever the adapter really is. */
 export type EngineName = 'cpu' | 'hardware' | 'software';
+
+const HARD_VALUES = 2 ** 15;
 
 const engines = new Map<EngineName, Promise<Engine<FloatArray>>>();
 
 async function open(name: EngineName): Promise<Engine<FloatArray>> {
   if (name === 'cpu') return createEngine({ backend: 'cpu' });
   const policy = name === 'hardware' ? HARDWARE_POLICY : SOFTWARE_POLICY;
-  return engineOn(new GpuBackend(new DeviceKeeper(await plainDevice(), false, policy)), Float32Array);
+  // The one gets subgroups where the adapter has them, and the other covers the path without.
+  const device = await (name === 'hardware' ? requestDevice(await requestAdapter()) : plainDevice());
+  return engineOn(new GpuBackend(new DeviceKeeper(device, false, policy)), Float32Array);
 }
 
 export function engineNamed(name: EngineName): Promise<Engine<FloatArray>> {
@@ -74,6 +80,17 @@ export async function checkCovariance(name: EngineName, batch: Batch, moments: M
 /** How far so many draws of one row are from its exact distribution. */
 export async function checkDraws(name: EngineName, eta: Float32Array, count: number): Promise<DrawStatistics> {
   return drawStatistics(eta, await (await engineNamed(name)).sample({ parts: eta.length, eta }, { count, seed: 2020 }));
+}
+
+/** The outputs that are past their bounds on many seeded hard rows, against the CPU reference. */
+export async function checkHardRows(name: EngineName, parts: number, outputs: RowOutputName[]): Promise<Errors> {
+  const [random, rows] = [new Random(parts), Math.ceil(HARD_VALUES / parts)];
+  const other = outputs.includes('covarianceProduct')
+    ? { vector: random.floats(rows * parts, -1, 1) }
+    : { x: random.compositions(rows, parts) };
+  const batch = { parts, eta: levelledLogits(rows, parts, random), ...other };
+  const results = await (await engineNamed(name)).evaluate(batch, outputs);
+  return pastBounds(worstErrors(batch, results, referenceTruth(batch, rows), 'float32'), parts, 'float32');
 }
 
 /** Evaluates a batch too large to send, which repeats a prime number of rows, so that every row can be checked. */

@@ -1,6 +1,9 @@
 // Every row meets each of the rows that summarise.wgsl solved.
-#import summary
 #import outputs
+#if STAGED
+#import tile
+#endif
+#import summary
 
 @group(0) @binding(1) var<storage, read> summaries: array<u32>;
 
@@ -30,11 +33,15 @@ fn parameterBits(part: u32) -> u32 {
 
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
-  let task = takeTask(invocation);
-#if OWN_ROW
+  var task = takeTask(invocation);
+#if STAGED
+  fillTile(task);
+#endif
+#if ALONE
   if (task.idle) {
     return;
   }
+  task.idle = false;
 #endif
 #if ALL_PAIRS
   let inputRow = task.row / view.fanOut;
@@ -51,7 +58,8 @@ fn main(invocation: Invocation) {
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
     terms[n] = Complex4(loadFour(SUMMARY_TERMS + 8u * n + four), loadFour(SUMMARY_TERMS + 8u * n + 4u + four));
   }
-  setTerms(Contour(contour.x, contour.y, contour.z), terms);
+  setContour(Contour(contour.x, contour.y, contour.zw));
+  setTerms(terms);
 #endif
   let normalizer = Normalizer(
     summaries[summaryStart + SUMMARY_STATUS],

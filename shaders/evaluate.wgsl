@@ -2,6 +2,9 @@
 #import source
 #import solve
 #import outputs
+#if STAGED
+#import tile
+#endif
 
 fn gapOfPart(part: u32) -> f32 {
   return gapsOf(highestBits, vec4u(parameterBits(part))).x;
@@ -9,11 +12,15 @@ fn gapOfPart(part: u32) -> f32 {
 
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
-  let task = takeTask(invocation);
-#if OWN_ROW
+  var task = takeTask(invocation);
+#if STAGED
+  fillTile(task);
+#endif
+#if ALONE
   if (task.idle) {
     return;
   }
+  task.idle = false;
 #endif
   parameterStart = startOf(view.parameters, task.row);
   writeOutputs(task, task.row, solveRow());

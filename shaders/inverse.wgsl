@@ -34,7 +34,7 @@ var<private> residentDepths: array<vec4f, BLOCKS * QUADS>;
 fn storeEta(quad: u32, bits: vec4u) {
   let parts = partsOf(quad);
   @unroll for (var i = 0u; i < 4; i++) {
-    if (parts[i] < PARTS && stores(task)) {
+    if ((parts[i] < PARTS) & stores(task)) {
 #if WANTS_etaFromMean
       etaFromMean[startOf(view.etaFromMean, task.row) + parts[i]] = bits[i];
 #endif
@@ -46,15 +46,14 @@ fn depthQuad(quad: u32) -> vec4f {
 #if RESIDENT
   return residentDepths[quad];
 #else
-  let parts = partsOf(quad);
   var depths = vec4f(ABSENT_GAP);
-  @unroll for (var i = 0u; i < 4; i++) {
-    if (parts[i] < PARTS && stores(task)) {
 #if WANTS_etaFromMean
-      depths[i] = bitcast<f32>(etaFromMean[startOf(view.etaFromMean, task.row) + parts[i]]);
-#endif
-    }
+  if (stores(task)) {
+    let at = startOf(view.etaFromMean, task.row) + clampedPartsOf(quad);
+    let bits = vec4u(etaFromMean[at.x], etaFromMean[at.y], etaFromMean[at.z], etaFromMean[at.w]);
+    depths = select(bitcast<vec4f>(bits), depths, isPadding(quad));
   }
+#endif
   return depths;
 #endif
 }

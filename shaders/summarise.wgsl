@@ -28,7 +28,7 @@ fn main(invocation: Invocation) {
     summaries[start + SUMMARY_TOP] = bitcast<u32>(normalizer.top);
     summaries[start + SUMMARY_LOG_ABOVE_TOP] = bitcast<u32>(normalizer.logAboveTop);
 #if SECOND_ORDER
-    storeFour(four + SUMMARY_CONTOUR, bitcast<vec4u>(vec4f(rowContour.shift, rowContour.rise, rowContour.bend, 0.0)));
+    storeFour(four + SUMMARY_CONTOUR, bitcast<vec4u>(vec4f(rowContour.shift, rowContour.rise, rowContour.scales)));
     @unroll for (var n = 0u; n < NODE_QUADS; n++) {
       storeFour(four + SUMMARY_TERMS + 8u * n, bitcast<vec4u>(rowTerms[n].re));
       storeFour(four + SUMMARY_TERMS + 8u * n + 4u, bitcast<vec4u>(rowTerms[n].im));

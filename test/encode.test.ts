@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { referenceTruth } from '../harness/errors.js';
 import { Random } from '../harness/random.js';
 import { evaluateSync, RowStatus } from '../src/index.js';
 import { expectClose, expectWithinBounds, ROW_OUTPUTS, TOTALS } from './support/expect.js';
@@ -12,11 +13,17 @@ describe.each([
   { parts: 3, before: 0, between: 1, inPass: false },
   { parts: 3, before: 65, between: 0, inPass: true },
   { parts: 600, before: 131, between: 3, inPass: false },
-])('offsets and strides: %j', ({ parts, before, between, inPass }) => {
+  // A tile's loads: of 16 bytes, unaligned, strided, from less than 16 bytes, and with no bindings to spare.
+  { parts: 10, before: 4, between: 0, asHardware: true, outputs: ['logLikelihood', 'mean', 'logLikelihoodGradient'] },
+  { parts: 3, before: 65, between: 0, asHardware: true, outputs: ['logLikelihoodGradient'], rows: 300 },
+  { parts: 3, before: 0, between: 1, asHardware: true, outputs: ['logLikelihoodGradient'], rows: 300 },
+  { parts: 3, before: 0, between: 0, asHardware: true, outputs: ['logLikelihoodGradient'], rows: 1 },
+  { parts: 99, before: 0, between: 0, asHardware: true, outputs: ['logLikelihood', 'logNormalizerGradient'] },
+  { parts: 4, before: 0, between: 0, asHardware: true, rows: 300 },
+])('offsets and strides: %j', ({ parts, before, between, rows = 67, outputs = ROW_OUTPUTS, ...manner }) => {
   it.each(['no row', 'lambda', 'x'])(
     'with %s broadcast, writes every output and nothing between the rows',
     async (broadcast) => {
-      const rows = 67;
       const count = (name) => (name === broadcast ? 1 : rows);
       const batch = {
         parts,
@@ -25,24 +32,19 @@ describe.each([
       };
       const widthOf = (name) => (['logNormalizer', 'logLikelihood'].includes(name) ? 1 : parts);
       const [contents, call] = [{}, { rows }];
-      for (const name of ['lambda', 'x', ...ROW_OUTPUTS]) {
+      for (const name of ['lambda', 'x', ...outputs]) {
         const values = batch[name] ?? new Float32Array(rows * widthOf(name));
         const { words, offset, stride } = padded(values, widthOf(name), before, between);
         contents[name] = words;
         call[name] = { buffer: name, offset, stride: name === broadcast ? 0 : stride };
       }
-      const read = await page.encodeCalls(
-        { parts, parameter: 'lambda', outputs: ROW_OUTPUTS },
-        contents,
-        [call],
-        inPass,
-      );
+      const read = await page.encodeCalls({ parts, parameter: 'lambda', outputs }, contents, [call], manner);
       const results = {};
-      for (const name of ROW_OUTPUTS) {
+      for (const name of outputs) {
         results[name] = read[name].filter((_, i) => contents[name][i] !== UNTOUCHED);
         expect(read[name].filter((value) => value === UNTOUCHED).length).toBe(before + rows * between);
       }
-      expectWithinBounds(batch, results, 'float32');
+      expectWithinBounds(batch, results, 'float32', referenceTruth(batch, rows));
     },
   );
 });

@@ -20,6 +20,18 @@ fn times4(a: Complex4, b: Complex4) -> Complex4 {
   return Complex4(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
 }
 
+fn plusOne(a: Complex4) -> Complex4 {
+  return Complex4(1.0 + a.re, a.im);
+}
+
+fn scale4(a: Complex4, factor: vec4f) -> Complex4 {
+  return Complex4(a.re * factor, a.im * factor);
+}
+
+fn inverse4(a: Complex4) -> Complex4 {
+  return scale4(Complex4(a.re, -a.im), 1.0 / (a.re * a.re + a.im * a.im));
+}
+
 // base + a × b
 fn addProduct(base: Complex4, a: Complex4, b: Complex4) -> Complex4 {
   let product = times4(a, b);
@@ -27,10 +39,11 @@ fn addProduct(base: Complex4, a: Complex4, b: Complex4) -> Complex4 {
 }
 
 fn rescaled(value: Complex4, exponent: vec4f) -> Scaled4 {
-  let shift = splitNormal(max(abs(value.re), abs(value.im))).exponent;
-  let factor = bitcast<vec4f>((127 - shift) << vec4u(23u));
-  // The max changes nothing. Without it, lavapipe takes minutes to copy the whole product to each later barrier.
-  return Scaled4(Complex4(max(value.re * factor, vec4f(-2.0)), max(value.im * factor, vec4f(-2.0))), exponent + vec4f(shift));
+  let octaves = max(bitcast<vec4i>(value.re) & vec4i(0x7f800000), bitcast<vec4i>(value.im) & vec4i(0x7f800000));
+  let factor = bitcast<vec4f>(0x7f000000 - octaves);
+  // atMost changes nothing. Without it, lavapipe takes minutes to copy the whole product to each later barrier.
+  let scaled = Complex4(atMost(value.re * factor, 2.0), atMost(value.im * factor, 2.0));
+  return Scaled4(scaled, exponent + (vec4f(octaves) * (1.0 / 8388608.0) - 127.0));
 }
 
 // exp(j × steps / 512). The built-in sin and cos are good to 5e-4 only, and reducing the angle in

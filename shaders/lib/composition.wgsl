@@ -17,14 +17,10 @@ var<private> largestExponent: i32;
 var<private> residentAmounts: array<vec4f, BLOCKS * QUADS>;
 #endif
 
-fn xOrPadding(part: u32) -> u32 {
-  return select(0u, xBits(min(part, PARTS - 1u)), part < PARTS);
-}
-
 fn xQuad(quad: u32) -> vec4u {
-  let parts = partsOf(quad);
-  let bits = vec4u(xOrPadding(parts.x), xOrPadding(parts.y), xOrPadding(parts.z), xOrPadding(parts.w));
-  return select(bits, vec4u(), bits == vec4u(SIGN_BIT));
+  let at = clampedPartsOf(quad);
+  let bits = vec4u(xBits(at.x), xBits(at.y), xBits(at.z), xBits(at.w));
+  return select(bits, vec4u(), (bits == vec4u(SIGN_BIT)) | isPadding(quad));
 }
 
 // Negative numbers and NaN count as infinite.
@@ -70,7 +66,7 @@ fn readComposition() -> Composition {
       largest = max(largest, bits);
       onAbsent |= select(vec4u(), bits, isAbsentGap(gaps));
       amountSums += amounts;
-      gapSums += amounts * min(gaps, vec4f(MAX_SPREAD));
+      gapSums += amounts * select(gaps, vec4f(), isAbsentGap(gaps));
 #if RESIDENT
       residentAmounts[block * QUADS + quad] = amounts;
 #endif

@@ -1,42 +1,51 @@
-// The midpoint rule for Z = ∮ exp(z) / Π (z − eta) dz / 2πj. One set of terms gives log Z and every mean.
+// A quadrature rule for Z = ∮ exp(z) / Π (z − eta) dz / 2πj. One set of terms gives log Z and every mean.
 #import product
 
-// Returns log Z − top, and sets the row's terms.
-fn integrate() -> f32 {
-  let contour = placeContour();
-  let denominator = multiplyParts(contour);
-
-  let halfStep = unitPhase(u32(256.0 * contour.rise));
+// exp(j Im u) at eight nodes.
+fn phasesOf(rise: f32) -> array<Complex4, 2> {
+  let halfStep = unitPhase(u32(256.0 * rise));
   let oneStep = times(halfStep, halfStep);
   let twoSteps = times(oneStep, oneStep);
   let fourSteps = times(twoSteps, twoSteps);
   let second = times(halfStep, oneStep);
   let third = times(halfStep, twoSteps);
   let fourth = times(second, twoSteps);
-  var phases = Complex4(vec4f(halfStep.x, second.x, third.x, fourth.x), vec4f(halfStep.y, second.y, third.y, fourth.y));
+  let first = Complex4(vec4f(halfStep.x, second.x, third.x, fourth.x), vec4f(halfStep.y, second.y, third.y, fourth.y));
+  return array(first, times4(first, Complex4(fourSteps.xxxx, fourSteps.yyyy)));
+}
 
-  var sums = vec4f();
+// Returns log Z − top, and sets the row's terms.
+fn integrate() -> f32 {
+  setContour(placeContour());
+  let denominator = multiplyParts();
+  let phases = phasesOf(rowContour.rise);
   var terms = NodeValues();
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
-    let u = nodesOf(contour, n);
-    let product = denominator.products[n].value;
-    let size = exp2(u.re * (1.0 / LN_2) - denominator.products[n].exponent);
-    let scale = size / (product.re * product.re + product.im * product.im);
-    let tangents = Complex4(vec4f(contour.rise), 2.0 * contour.bend * nodeTimes(n));
-    terms[n] = times4(times4(phases, tangents), Complex4(scale * product.re, -scale * product.im));
-    sums += terms[n].re;
-    phases = times4(phases, Complex4(vec4f(fourSteps.x), vec4f(fourSteps.y)));
+#if RIGID_RULE
+    let numerators = Complex4(WEIGHT_RE[n], WEIGHT_IM[n]);
+#else
+    let weights = Complex4(scaledToRow(WEIGHT_RE[n], SKEWED_WEIGHT_RE[n]), scaledToRow(WEIGHT_IM[n], SKEWED_WEIGHT_IM[n]));
+    let sizes = exp2(rowNodes[n].re * (1.0 / LN_2) - denominator.products[n].exponent);
+    let numerators = scale4(times4(weights, phases[n]), sizes);
+#endif
+    terms[n] = times4(numerators, inverse4(denominator.products[n].value));
   }
-  let integral = sumOfFour(sums);
-  let inverse = 1.0 / integral;
+  // Lanes past the last node are never read, so the driver drops all work on them.
+  var integral = 0.0;
+  @unroll for (var node = 0u; node < NODES; node++) {
+    const at = NODES - 1u - node;
+    integral += terms[at / 4u].re[at % 4u];
+  }
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
-    terms[n] = Complex4(terms[n].re * inverse, terms[n].im * inverse);
+    terms[n] = scale4(terms[n], vec4f(1.0 / integral));
   }
-  setTerms(contour, terms);
-  return contour.shift - denominator.logSpans + logScaled(integral * 0.3183098861837907, 0);
+  setTerms(terms);
+  let spans = denominator.spans;
+  let factor = select(1.0, integral, lane() == 0u) * ditherOf(0u) / (spans.mantissa.x * spans.mantissa.y);
+  return rowContour.shift + sumOverLanes(vec4f(logScaled(factor, -spans.exponent.x - spans.exponent.y))).x;
 }
 
 fn meanQuad(quad: u32) -> vec4f {
   let weights = weightQuad(quad);
-  return min(weights * sumsOverNodes(meanQuotients, weights), vec4f(1.0));
+  return atMost(weights * sumsOverNodes(meanQuotients, weights), 1.0);
 }

@@ -5,6 +5,7 @@ const LOWEST_KEY: i32 = -2147483647 - 1;
 
 struct Extremes {
   highest: u32,
+  lowest: u32,
   status: u32,
 }
 
@@ -16,13 +17,14 @@ fn readExtremes() -> Extremes {
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
       let bits = parameterQuad(block * QUADS + quad);
       let keys = orderKeys(bitcast<vec4i>(bits));
-      highest = max(highest, select(keys, vec4i(LOWEST_KEY), isAbsent(bits)));
+      highest = max(highest, keys);
       lowest = max(lowest, select(~keys, vec4i(LOWEST_KEY), isAbsent(bits)));
     }
   }
   let keys = maxOverLanes(vec2i(maxOfFour(highest), maxOfFour(lowest)));
   let extremes = bitcast<vec4u>(orderKeys(vec4i(keys.x, ~keys.y, 0, 0)));
-  return Extremes(extremes.x, select(statusOfExtremes(extremes.x, extremes.y), STATUS_noPart, keys.x < ~keys.y));
+  let rowStatus = select(statusOfExtremes(extremes.x, extremes.y), STATUS_noPart, keys.x < ~keys.y);
+  return Extremes(extremes.x, extremes.y, rowStatus);
 }
 
 fn gapsOf(highest: u32, bits: vec4u) -> vec4f {

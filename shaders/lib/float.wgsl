@@ -17,8 +17,8 @@ struct Split {
 
 fn splitNormal(positive: vec4f) -> Split {
   let bits = bitcast<vec4i>(positive);
-  let exponent = (bits - SQRT_HALF_BITS) >> vec4u(23u);
-  return Split(bitcast<vec4f>(bits - (exponent << vec4u(23u))), exponent);
+  let octaves = (bits - SQRT_HALF_BITS) & vec4i(-0x800000);
+  return Split(bitcast<vec4f>(bits - octaves), octaves >> vec4u(23u));
 }
 
 fn splitBits(bits: vec4u) -> Split {
@@ -64,11 +64,16 @@ fn sumOfFour(values: vec4f) -> f32 {
   return (values.x + values.y) + (values.z + values.w);
 }
 
+// The built-in min has to look out for NaNs, which costs a software adapter ten additions.
+fn atMost(positive: vec4f, most: f32) -> vec4f {
+  return bitcast<vec4f>(min(bitcast<vec4i>(positive), vec4i(bitcast<i32>(most))));
+}
+
 fn maxOfFour(values: vec4i) -> i32 {
   return max(max(values.x, values.y), max(values.z, values.w));
 }
 
 // Maps the bits of floats to integers in the same order, NaNs outermost, and back again.
 fn orderKeys(bits: vec4i) -> vec4i {
-  return bits ^ ((bits >> vec4u(31u)) & vec4i(0x7fffffff));
+  return select(bits, bits ^ vec4i(0x7fffffff), bits < vec4i());
 }

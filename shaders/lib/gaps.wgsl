@@ -12,6 +12,8 @@ fn freshGapQuad(quad: u32) -> vec4f {
 fn readGaps() -> u32 {
   let extremes = readExtremes();
   highestBits = extremes.highest;
+  // The saddle is near PARTS less the mean gap, if that is positive.
+  saddleGuess = max(1.0, f32(PARTS) - 0.5 * gapsBelow(highestBits, vec4u(extremes.lowest)).x);
   keepGaps();
   return extremes.status;
 }

@@ -1,33 +1,50 @@
 // LANES neighbouring threads share a row. Each takes BLOCKS blocks of QUADS groups of four parts,
 // interleaved so that neighbours touch neighbouring words. Parts past the end of the row are absent.
+#if SHUFFLES
+enable subgroups;
+diagnostic(off, subgroup_uniformity);
+#endif
 #import complex
 
-#if SHARED_ROW
-var<private> thread: u32;
-var<workgroup> exchange: array<Scaled4, THREADS>;
-var<workgroup> integerExchange: array<vec2i, THREADS>;
+#if BARRIERS
+var<workgroup> exchange: array<vec4u, THREADS>;
 var<workgroup> votes: atomic<u32>;
 var<workgroup> tally: u32;
+#endif
+
+var<private> thread: u32;
 
 fn lane() -> u32 {
-  return thread % LANES;
+  return thread & (LANES - 1u);
 }
 
-fn fromPartner(own: Scaled4, distance: u32) -> Scaled4 {
+// Drivers fill the subgroups of a one-dimensional workgroup with neighbouring threads.
+fn bitsOfPartner(own: vec4u, distance: u32) -> vec4u {
+#if SHUFFLES
+  if (distance < SHUFFLED_LANES) {
+    return subgroupShuffleXor(own, distance);
+  }
+#endif
+#if BARRIERS
   exchange[thread] = own;
   workgroupBarrier();
   let partners = exchange[thread ^ distance];
   workgroupBarrier();
   return partners;
+#else
+  return own;
+#endif
 }
 
+fn fromPartner(own: vec4f, distance: u32) -> vec4f {
+  return bitcast<vec4f>(bitsOfPartner(bitcast<vec4u>(own), distance));
+}
+
+#if SHARED_ROW
 fn sumOverLanes(own: vec4f) -> vec4f {
   var sum = own;
   for (var distance = 1u; distance < LANES; distance *= 2u) {
-    exchange[thread].exponent = sum;
-    workgroupBarrier();
-    sum += exchange[thread ^ distance].exponent;
-    workgroupBarrier();
+    sum += fromPartner(sum, distance);
   }
   return sum;
 }
@@ -35,10 +52,7 @@ fn sumOverLanes(own: vec4f) -> vec4f {
 fn maxOverLanes(own: vec2i) -> vec2i {
   var largest = own;
   for (var distance = 1u; distance < LANES; distance *= 2u) {
-    integerExchange[thread] = largest;
-    workgroupBarrier();
-    largest = max(largest, integerExchange[thread ^ distance]);
-    workgroupBarrier();
+    largest = max(largest, vec2i(bitsOfPartner(vec4u(largest.xyxy), distance).xy));
   }
   return largest;
 }
@@ -46,14 +60,20 @@ fn maxOverLanes(own: vec2i) -> vec2i {
 fn productOverLanes(own: Scaled4) -> Scaled4 {
   var product = own;
   for (var distance = 1u; distance < LANES; distance *= 2u) {
-    let partners = fromPartner(product, distance);
-    product = rescaled(times4(product.value, partners.value), product.exponent + partners.exponent);
+    let partners = Complex4(fromPartner(product.value.re, distance), fromPartner(product.value.im, distance));
+    product = rescaled(times4(product.value, partners), product.exponent + fromPartner(product.exponent, distance));
   }
   return product;
 }
+#else
+fn sumOverLanes(own: vec4f) -> vec4f { return own; }
+fn maxOverLanes(own: vec2i) -> vec2i { return own; }
+fn productOverLanes(own: Scaled4) -> Scaled4 { return own; }
+#endif
 
-// A loop that holds a barrier has to end for every row of the workgroup at once.
+// A loop that holds an exchange has to end at once for all the rows that take part in it.
 fn anyRowWants(wants: bool) -> bool {
+#if BARRIERS
   if (wants && lane() == 0u) {
     atomicAdd(&votes, 1u);
   }
@@ -62,17 +82,27 @@ fn anyRowWants(wants: bool) -> bool {
     tally = atomicExchange(&votes, 0u);
   }
   return workgroupUniformLoad(&tally) != 0u;
-}
 #else
-fn lane() -> u32 { return 0u; }
-fn sumOverLanes(own: vec4f) -> vec4f { return own; }
-fn maxOverLanes(own: vec2i) -> vec2i { return own; }
-fn productOverLanes(own: Scaled4) -> Scaled4 { return own; }
-fn anyRowWants(wants: bool) -> bool { return wants; }
+#if SHUFFLES
+  return subgroupAny(wants);
+#else
+  return wants;
 #endif
+#endif
+}
 
 fn partsOf(quad: u32) -> vec4u {
   return (4u * quad + vec4u(0u, 1u, 2u, 3u)) * LANES + lane();
+}
+
+// Signed, which is quicker on a software adapter.
+fn isPadding(quad: u32) -> vec4<bool> {
+  return vec4i(partsOf(quad)) >= vec4i(i32(PARTS));
+}
+
+// Padding stands for the thread's own last part.
+fn clampedPartsOf(quad: u32) -> vec4u {
+  return vec4u(min(vec4i(partsOf(quad)), vec4i(i32(PARTS - 1u - ((PARTS - 1u - lane()) & (LANES - 1u))))));
 }
 
 fn minOverLanes(own: vec4f) -> f32 {

@@ -13,6 +13,7 @@ fn centredVectorQuad(topPart: u32, quad: u32) -> vec4f {
 }
 
 fn writeProduct(task: Task, topPart: u32, poison: u32) {
+  crossScale = 1e32 / max(vectorSize, 1e20);
   let crossed = crossOfRow(topPart, true);
   if (!stores(task)) {
     return;
@@ -35,7 +36,7 @@ fn writeProduct(task: Task, topPart: u32, poison: u32) {
 fn writeOffDiagonal(task: Task, poison: u32) {
   let start = startOf(view.covariance, task.row);
   for (var part = task.layer; part < PARTS && !task.idle; part += LAYERS) {
-    let crossed = crossOfPart(weightsAt(rowContour.shift, vec4f(gapOfPart(part))).x);
+    let crossed = crossOfPart(presentWeightsAt(rowContour.shift, vec4f(gapOfPart(part))).x);
     for (var quad = part / (4u * LANES); quad < BLOCKS * QUADS; quad++) {
       let others = partsOf(quad);
       let bits = bitcast<vec4u>(crossesAt(crossed, weightQuad(quad))) | vec4u(poison);
@@ -74,13 +75,13 @@ fn writeVariances(task: Task, topPart: u32, poison: u32) {
 
 fn writeMoments(task: Task, poison: u32) {
   let topPart = findTopPart();
-#if WANTS_covarianceProduct
-  writeProduct(task, topPart, poison);
-#endif
 #if NEEDS_VARIANCES
   writeVariances(task, topPart, poison);
 #endif
 #if WANTS_covariance
   writeOffDiagonal(task, poison);
+#endif
+#if WANTS_covarianceProduct
+  writeProduct(task, topPart, poison);
 #endif
 }

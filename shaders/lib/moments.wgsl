@@ -4,14 +4,10 @@
 #import terms
 
 // Keeps sums of squared weights, each of which may be subnormal, in range.
-const TINY_SCALE = 1099511627776.0;
+var<private> crossScale = 1e12;
 
 fn inverseAt(w: f32, nodeQuad: u32) -> Complex4 {
-  let u = nodesOf(rowContour, nodeQuad);
-  let re = 1.0 + w * u.re;
-  let im = w * u.im;
-  let scale = 1.0 / (re * re + im * im);
-  return Complex4(re * scale, -im * scale);
+  return inverse4(plusOne(scale4(rowNodes[nodeQuad], vec4f(w))));
 }
 
 // Turns Σ w² v g, at each node, into quotients that give Σ cov v over those parts for any other part, less its w².
@@ -19,18 +15,18 @@ fn crossQuotients(sums: NodeValues) -> Quotients {
   var crossed = NodeValues();
   var centre = vec4f();
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
-    crossed[n] = times4(sums[n], nodesOf(rowContour, n));
+    crossed[n] = times4(sums[n], rowNodes[n]);
     centre += times4(crossed[n], rowTerms[n]).re;
   }
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
     let centred = Complex4(crossed[n].re - sumOfFour(centre), crossed[n].im);
-    crossed[n] = times4(times4(centred, nodesOf(rowContour, n)), rowTerms[n]);
+    crossed[n] = times4(times4(centred, rowNodes[n]), rowTerms[n]);
   }
   return quotientsOf(crossed);
 }
 
 fn addToSums(sums: ptr<function, NodeValues>, w: f32, value: f32) {
-  let factor = w * (w * value);
+  let factor = w * (w * value * crossScale);
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
     let g = inverseAt(w, n);
     (*sums)[n] = Complex4((*sums)[n].re + factor * g.re, (*sums)[n].im + factor * g.im);
@@ -50,7 +46,7 @@ fn crossOfRow(topPart: u32, ofVector: bool) -> Quotients {
     var blockSums = NodeValues();
     for (var quad = block * QUADS; quad < (block + 1u) * QUADS; quad++) {
       let weights = weightQuad(quad);
-      var values = select(vec4f(-TINY_SCALE), vec4f(), partsOf(quad) == vec4u(topPart));
+      var values = select(vec4f(-1.0), vec4f(), partsOf(quad) == vec4u(topPart));
 #if MULTIPLIES_VECTOR
       values = select(values, centredVectorQuad(topPart, quad), ofVector);
 #endif
@@ -69,7 +65,7 @@ fn crossOfRow(topPart: u32, ofVector: bool) -> Quotients {
 }
 
 fn crossesAt(crossed: Quotients, weights: vec4f) -> vec4f {
-  return weights * (weights * sumsOverNodes(crossed, weights));
+  return weights * (weights * sumsOverNodes(crossed, weights)) / crossScale;
 }
 
 // Σ Re(c g²), which is E x² / 2w².
@@ -93,7 +89,7 @@ fn productsAt(crossed: Quotients, weights: vec4f, values: vec4f) -> vec4f {
 
 // The shares sum to 1, so the top part's variance is minus its covariances with the others. E x² − mean² would cancel.
 fn topVariance(topPart: u32) -> f32 {
-  return max(0.0, crossesAt(crossOfRow(topPart, false), vec4f(1.0 / rowContour.shift)).x / TINY_SCALE);
+  return max(0.0, crossesAt(crossOfRow(topPart, false), vec4f(1.0 / rowContour.shift)).x);
 }
 
 // Of parts other than the top one.

@@ -48,28 +48,42 @@ fn writeMode(task: Task, poison: u32) {
 }
 #endif
 
-// Returns gap × mean, for the entropy.
-fn writeQuad(task: Task, quad: u32, poison: u32) -> vec4f {
-  let parts = partsOf(quad);
-  let means = meanQuad(quad);
-#if WANTS_logNormalizerGradient
-  let normalizerGradients = gradientBits(means, parameterQuad(quad)) | vec4u(poison);
-#endif
-#if WANTS_logLikelihoodGradient
-  let likelihoodGradients = gradientBits(residualQuad(quad, means), parameterQuad(quad)) | vec4u(poison);
-#endif
-  @unroll for (var i = 0u; i < 4; i++) {
-    if (parts[i] < PARTS && stores(task)) {
+// One part's entries of the outputs that have one for each part.
+fn storeEntries(row: u32, part: u32, entries: vec3u) {
 #if WANTS_mean
-      mean[startOf(view.mean, task.row) + parts[i]] = bitcast<u32>(means[i]) | poison;
+  mean[startOf(view.mean, row) + part] = entries.x;
 #endif
 #if WANTS_logNormalizerGradient
-      logNormalizerGradient[startOf(view.logNormalizerGradient, task.row) + parts[i]] = normalizerGradients[i];
+  logNormalizerGradient[startOf(view.logNormalizerGradient, row) + part] = entries.y;
 #endif
 #if WANTS_logLikelihoodGradient
-      logLikelihoodGradient[startOf(view.logLikelihoodGradient, task.row) + parts[i]] = likelihoodGradients[i];
+  logLikelihoodGradient[startOf(view.logLikelihoodGradient, row) + part] = entries.z;
 #endif
+}
+
+// Returns gap × mean, for the entropy.
+fn writeQuad(row: u32, quad: u32, poison: u32) -> vec4f {
+  let parts = clampedPartsOf(quad);
+  let means = meanQuad(quad);
+  let normalizerGradients = gradientBits(means, parameterQuad(quad));
+#if HAS_x
+  let likelihoodGradients = gradientBits(residualQuad(quad, means), parameterQuad(quad));
+#else
+  let likelihoodGradients = vec4u();
+#endif
+  @unroll for (var step = 0u; step < 4; step++) {
+    const i = 3u - step;
+    let entries = vec3u(bitcast<u32>(means[i]), normalizerGradients[i], likelihoodGradients[i]) | vec3u(poison);
+#if STAGED
+    // Padding would overwrite a parameter that is yet to be read.
+    if (!isPadding(quad)[i]) {
+      putEntries(parts[i], entries);
     }
+#else
+    if (LANES * BLOCKS > 1u || !isPadding(quad)[i]) {
+      storeEntries(row, parts[i], entries);
+    }
+#endif
   }
   return gapQuad(quad) * means;
 }
@@ -87,13 +101,19 @@ fn writeOutputs(task: Task, inputRow: u32, normalizer: Normalizer) {
   let poison = poisonOf(rowStatus);
   var meanGaps = vec4f();
 #if NEEDS_MEANS
-  @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
-    var blockGaps = vec4f();
-    @unroll for (var quad = 0u; quad < QUADS; quad++) {
-      blockGaps += writeQuad(task, block * QUADS + quad, poison);
+  // Backwards, so that the last part overwrites the padding that stood for it. A test before each store would cost more.
+  if (stores(task)) {
+    @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
+      var blockGaps = vec4f();
+      @unroll for (var quad = 0u; quad < QUADS; quad++) {
+        blockGaps += writeQuad(task.row, (BLOCKS - block) * QUADS - 1u - quad, poison);
+      }
+      meanGaps += blockGaps;
     }
-    meanGaps += blockGaps;
   }
+#if STAGED
+  emptyTile(task);
+#endif
 #endif
 #if WANTS_entropy
   let meanGap = sumOfFour(sumOverLanes(meanGaps));

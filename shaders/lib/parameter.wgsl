@@ -7,13 +7,8 @@
 #import eta
 #endif
 
-fn parameterOrPadding(part: u32) -> u32 {
-  return select(ABSENT_BITS, parameterBits(min(part, PARTS - 1u)), part < PARTS);
-}
-
 fn parameterQuad(quad: u32) -> vec4u {
-  let parts = partsOf(quad);
-  return vec4u(
-    parameterOrPadding(parts.x), parameterOrPadding(parts.y), parameterOrPadding(parts.z), parameterOrPadding(parts.w)
-  );
+  let at = clampedPartsOf(quad);
+  let bits = vec4u(parameterBits(at.x), parameterBits(at.y), parameterBits(at.z), parameterBits(at.w));
+  return select(bits, vec4u(ABSENT_BITS), isPadding(quad));
 }

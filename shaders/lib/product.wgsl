@@ -2,7 +2,7 @@
 #import saddle
 
 struct Denominator {
-  logSpans: f32,
+  spans: Split,
   products: array<Scaled4, NODE_QUADS>,
 }
 
@@ -35,47 +35,51 @@ fn ditherOf(block: u32) -> f32 {
 #endif
 }
 
-fn multiplyParts(contour: Contour) -> Denominator {
+// Lets two spans of up to 2^103 be multiplied.
+const PAIR_OCTAVES: i32 = 104;
+const PAIR_SCALE = 0x1p-104f;
+
+// Π (shift + gap), in the first two lanes.
+fn timesSpans(product: Split, gaps: vec4f) -> Split {
+  let spans = select(rowContour.shift + gaps, vec4f(1.0), isAbsentGap(gaps));
+  let split = splitNormal(product.mantissa * (spans.xyxy * (spans.zwzw * PAIR_SCALE)));
+  return Split(split.mantissa, product.exponent + split.exponent + PAIR_OCTAVES);
+}
+
+fn multiplyParts() -> Denominator {
   var denominator = Denominator();
+  denominator.spans.mantissa = vec4f(1.0);
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
     denominator.products[n].value.re = vec4f(ditherOf(0u));
   }
-#if MANY_BLOCKS
-  denominator.logSpans = -logScaled(ditherOf(0u), 0);
-#endif
   // The product of the latest factors less 1, in which those within rounding of 1 still count.
-  var excess = array<Complex4, NODE_QUADS>();
+  var excess = NodeValues();
   @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
     let dither = ditherOf(block);
-    let dithered = Contour(contour.shift * dither, contour.rise * dither, contour.bend * dither);
-    var spans = Split(vec4f(1.0), vec4i());
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
       let gaps = gapQuad(block * QUADS + quad);
-      let span = splitNormal(select(contour.shift + gaps, vec4f(1.0), isAbsentGap(gaps)));
-      spans = Split(spans.mantissa * span.mantissa, spans.exponent + span.exponent);
-      let coefficients = symmetricSums(weightsAt(dithered.shift, gaps * dither));
+      denominator.spans = timesSpans(denominator.spans, gaps);
+      let coefficients = symmetricSums(weightsAt(rowContour.shift * dither, gaps * dither));
       @unroll for (var n = 0u; n < NODE_QUADS; n++) {
-        let factor = quadExcess(coefficients, nodesOf(dithered, n));
-        excess[n] = addProduct(excess[n], Complex4(1.0 + excess[n].re, excess[n].im), factor);
+        let factor = quadExcess(coefficients, scale4(rowNodes[n], vec4f(dither)));
+#if MANY_BLOCKS
+        excess[n] = addProduct(excess[n], plusOne(excess[n]), factor);
+#else
+        denominator.products[n].value = times4(denominator.products[n].value, plusOne(factor));
+#endif
       }
     }
-    let halves = spans.mantissa.xy * spans.mantissa.zw;
-    let exponents = spans.exponent.xy + spans.exponent.zw;
-    denominator.logSpans += logScaled(halves.x * halves.y, exponents.x + exponents.y);
+#if MANY_BLOCKS
     @unroll for (var n = 0u; n < NODE_QUADS; n++) {
       let before = denominator.products[n];
-#if MANY_BLOCKS
       // A small excess would be lost in the product, so it waits for the next block's.
       let due = (abs(excess[n].re) + abs(excess[n].im) > vec4f(0.01)) | vec4(block == BLOCKS - 1u);
-      let joining = Complex4(select(vec4f(), excess[n].re, due), select(vec4f(), excess[n].im, due));
-      denominator.products[n] = rescaled(addProduct(before.value, before.value, joining), before.exponent);
-      excess[n] = Complex4(select(excess[n].re, vec4f(), due), select(excess[n].im, vec4f(), due));
-#else
-      denominator.products[n].value = addProduct(before.value, before.value, excess[n]);
-#endif
+      let joins = select(vec4f(), vec4f(1.0), due);
+      denominator.products[n] = rescaled(addProduct(before.value, before.value, scale4(excess[n], joins)), before.exponent);
+      excess[n] = scale4(excess[n], 1.0 - joins);
     }
+#endif
   }
-  denominator.logSpans = sumOverLanes(vec4f(denominator.logSpans)).x;
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
     denominator.products[n] = productOverLanes(denominator.products[n]);
   }

@@ -2,6 +2,7 @@
 #import lanes
 #import normalizer
 
+var<private> saddleGuess = 1.0;
 #if RESIDENT
 var<private> residentGaps: array<vec4f, BLOCKS * QUADS>;
 #endif

@@ -7,10 +7,12 @@ const MAX_SADDLE_STEPS = 32u;
 
 struct Saddle {
   shift: f32,
-  // Σw, Σw² and Σw³ there.
-  sums: vec4f,
+  // 1 / √Σw² and Σw³ / (Σw²)^1.5 there.
+  width: f32,
+  skew: f32,
 }
 
+// Σw, Σw² and Σw³.
 fn powerSums(shift: f32) -> vec4f {
   var first = vec4f();
   var second = vec4f();
@@ -27,27 +29,42 @@ fn powerSums(shift: f32) -> vec4f {
   return sumOverLanes(vec4f(sumOfFour(first), sumOfFour(second), sumOfFour(third), 0.0));
 }
 
+// The saddle of the row that has the same top part, Σw and Σw², and all its other parts tied. It is never past the true one.
+fn betterShift(shift: f32, sums: vec4f) -> f32 {
+  let rest = sums.x - 1.0 / shift;
+  // A little too large, so that rounding cannot make it 0.
+  let span = rest / (1.000001 * sums.y - 1.0 / (shift * shift));
+  let half = 0.5 * (rest * span - max(span - shift, 0.0) - 1.0);
+  return 1.0 + half + sqrt(half * half + rest * span);
+}
+
 fn findSaddle() -> Saddle {
-  var shift = 1.0;
-  var sums = vec4f();
+  var saddle = Saddle();
   for (var attempt = 0u; attempt < MAX_SADDLE_STEPS; attempt++) {
-    sums = powerSums(shift);
-    let surplus = sums.x - 1.0;
-    let far = surplus > 0.1 * sqrt(sums.y);
+    let sums = powerSums(saddleGuess);
+    let width = inverseSqrt(sums.y);
+    let skew = sums.z * width / sums.y;
+    // In widths. Newton's step on 1 / Σw needs no check once it is short.
+    let miss = (sums.x - 1.0) * width;
+    saddle = Saddle(saddleGuess + sums.x * miss * width, width + sums.x * miss * skew * width, skew);
+    let far = abs(miss) * (skew + LEAST_SKEW) > SADDLE_TOLERANCE;
     if (!anyRowWants(far)) {
       break;
     }
-    // Newton's step on 1 / Σw, which rises to the root without passing it.
-    shift += select(0.0, sums.x * surplus / sums.y, far);
+    saddleGuess = select(saddleGuess, betterShift(saddleGuess, sums), far);
   }
-  return Saddle(shift, sums);
+  return saddle;
 }
 
 fn placeContour() -> Contour {
+#if RIGID_RULE
+  return Contour(RULE_SHIFT * powerSums(TRIAL_SHIFT).x, 0.0, vec2f());
+#else
   let saddle = findSaddle();
-  let sums = saddle.sums;
-  let width = inverseSqrt(sums.y);
+  let risePerWidth = RULE_RISE.x + RULE_RISE.y * saddle.skew;
   // A whole number of 256ths makes the nodes' imaginary parts, and so their phases, exact.
-  let rise = round(256.0 * RULE_RISE * width) / 256.0;
-  return Contour(saddle.shift + RULE_SHIFT * width, rise, RULE_BEND * sums.z / (sums.y * sums.y));
+  let rise = round(256.0 * risePerWidth * saddle.width) / 256.0;
+  let width = rise / risePerWidth;
+  return Contour(saddle.shift + CENTRE * width, rise, vec2f(width, width * saddle.skew));
+#endif
 }

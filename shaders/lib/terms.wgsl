@@ -1,76 +1,88 @@
-// The terms c of the midpoint rule at the nodes u, from which every moment follows. With g = 1 / (1 + w u), a part's
+// The terms c of the quadrature rule at its nodes u, from which every moment follows. With g = 1 / (1 + w u), a part's
 // mean is w Σ Re(c g). The importer supplies gapQuad(quad).
 #import complex
 #import normalizer
+#import rules
 
-// The parabola z(t) = top + shift − bend t² + j rise t.
+// The nodes are at top + shift + u.
 struct Contour {
   shift: f32,
+  // The distance between the nodes' imaginary parts.
   rise: f32,
-  bend: f32,
+  // The integrand's width, and width × skew.
+  scales: vec2f,
 }
 
-// Re(c g) = (real + w aligned) / (1 + w twiceReal + w² norm), for four nodes.
+// Re(c g) = (slope y + offset) / (y² + least) with y = w + centre, for four nodes.
 struct Quotient {
-  real: vec4f,
-  aligned: vec4f,
-  twiceReal: vec4f,
-  norm: vec4f,
+  slope: vec4f,
+  offset: vec4f,
+  centre: vec4f,
+  least: vec4f,
 }
 
 alias NodeValues = array<Complex4, NODE_QUADS>;
 alias Quotients = array<Quotient, NODE_QUADS>;
 
 var<private> rowContour: Contour;
+var<private> rowNodes: NodeValues;
 // Scaled so that their real parts sum to 1.
 var<private> rowTerms: NodeValues;
 var<private> meanQuotients: Quotients;
 
+// Those of absent parts are too small to count in any sum, but are not 0.
 fn weightsAt(shift: f32, gaps: vec4f) -> vec4f {
-  return select(1.0 / (shift + gaps), vec4f(), isAbsentGap(gaps));
+  return 1.0 / (shift + gaps);
+}
+
+fn presentWeightsAt(shift: f32, gaps: vec4f) -> vec4f {
+  return select(weightsAt(shift, gaps), vec4f(), isAbsentGap(gaps));
 }
 
 fn weightQuad(quad: u32) -> vec4f {
-  return weightsAt(rowContour.shift, gapQuad(quad));
+  return presentWeightsAt(rowContour.shift, gapQuad(quad));
 }
 
-fn nodeTimes(nodeQuad: u32) -> vec4f {
-  return 4.0 * f32(nodeQuad) + vec4f(0.5, 1.5, 2.5, 3.5);
+fn scaledToRow(plain: vec4f, skewed: vec4f) -> vec4f {
+  return plain * rowContour.scales.x + skewed * rowContour.scales.y;
 }
 
-fn nodesOf(contour: Contour, nodeQuad: u32) -> Complex4 {
-  let t = nodeTimes(nodeQuad);
-  return Complex4(-contour.bend * (t * t), contour.rise * t);
+fn setContour(contour: Contour) {
+  rowContour = contour;
+  @unroll for (var n = 0u; n < NODE_QUADS; n++) {
+#if RIGID_RULE
+    rowNodes[n] = Complex4(NODE_RE[n], NODE_IM[n]);
+#else
+    let steps = 4.0 * f32(n) + vec4f(0.5, 1.5, 2.5, 3.5);
+    rowNodes[n] = Complex4(scaledToRow(NODE_RE[n], SKEWED_NODE_RE[n]), contour.rise * steps);
+#endif
+  }
 }
 
 fn quotientsOf(terms: NodeValues) -> Quotients {
   var quotients = Quotients();
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
-    let u = nodesOf(rowContour, n);
-    quotients[n] = Quotient(terms[n].re, terms[n].re * u.re + terms[n].im * u.im, u.re + u.re, u.re * u.re + u.im * u.im);
+    let pole = inverse4(rowNodes[n]);
+    let residue = times4(terms[n], pole);
+    quotients[n] = Quotient(residue.re, residue.im * pole.im, pole.re, pole.im * pole.im);
   }
   return quotients;
-}
-
-fn quotientAt(q: Quotient, w: f32) -> vec4f {
-  return (q.real + w * q.aligned) / (1.0 + w * (q.twiceReal + w * q.norm));
 }
 
 // Σ Re(term × g) for each of four parts.
 fn sumsOverNodes(quotients: Quotients, weights: vec4f) -> vec4f {
   var sums = vec4f();
-  @unroll for (var i = 0u; i < 4; i++) {
-    var byNode = quotientAt(quotients[0], weights[i]) + quotientAt(quotients[1], weights[i]);
-#if LONG_RULE
-    byNode += quotientAt(quotients[2], weights[i]);
-#endif
-    sums[i] = sumOfFour(byNode);
+  @unroll for (var node = 0u; node < NODES; node++) {
+    // From the smallest term to the largest.
+    const at = NODES - 1u - node;
+    let quotient = quotients[at / 4u];
+    let y = weights + quotient.centre[at % 4u];
+    sums += (quotient.slope[at % 4u] * y + quotient.offset[at % 4u]) / (y * y + quotient.least[at % 4u]);
   }
   return sums;
 }
 
-fn setTerms(contour: Contour, terms: NodeValues) {
-  rowContour = contour;
+fn setTerms(terms: NodeValues) {
   rowTerms = terms;
   meanQuotients = quotientsOf(terms);
 }

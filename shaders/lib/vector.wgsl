@@ -4,9 +4,10 @@
 @group(0) @binding(9) var<storage, read> vector: array<u32>;
 
 var<private> vectorStart: u32;
+var<private> vectorSize: f32;
 
 fn vectorBitsQuad(quad: u32) -> vec4u {
-  let at = vectorStart + min(partsOf(quad), vec4u(PARTS - 1u));
+  let at = vectorStart + clampedPartsOf(quad);
   return vec4u(vector[at.x], vector[at.y], vector[at.z], vector[at.w]);
 }
 
@@ -21,6 +22,7 @@ fn readVector(start: u32) -> u32 {
   for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
     largest = max(largest, bitcast<vec4i>(vectorBitsQuad(quad) & vec4u(~SIGN_BIT)));
   }
-  let tooLarge = maxOverLanes(vec2i(maxOfFour(largest))).x > bitcast<i32>(f32(MAX_VECTOR));
-  return select(STATUS_valid, STATUS_badVector, tooLarge);
+  let bits = maxOverLanes(vec2i(maxOfFour(largest))).x;
+  vectorSize = bitcast<f32>(bits);
+  return select(STATUS_valid, STATUS_badVector, bits > bitcast<i32>(f32(MAX_VECTOR)));
 }

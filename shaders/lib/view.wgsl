@@ -17,15 +17,17 @@ struct Task {
   row: u32,
   idle: bool,
   layer: u32,
+  // Of the whole workgroup.
+  firstRow: u32,
+  rows: u32,
 }
 
 fn takeTask(invocation: Invocation) -> Task {
-#if SHARED_ROW
   thread = invocation.index;
-#endif
-  let row = invocation.group.x * (THREADS / LANES) + invocation.index / LANES;
-  let lastRow = invocation.groups.x * (THREADS / LANES) - view.idleRows - 1u;
-  return Task(min(row, lastRow), row > lastRow, invocation.group.y);
+  let firstRow = invocation.group.x * (THREADS / LANES);
+  let rows = THREADS / LANES - select(0u, view.idleRows, invocation.group.x + 1u == invocation.groups.x);
+  let row = thread >> firstTrailingBit(LANES);
+  return Task(firstRow + min(row, rows - 1u), row >= rows, select(0u, invocation.group.y, LAYERS > 1u), firstRow, rows);
 }
 
 fn startOf(span: vec2u, row: u32) -> u32 {
@@ -34,17 +36,17 @@ fn startOf(span: vec2u, row: u32) -> u32 {
 
 // Layers other than the first exist only to share a covariance matrix.
 fn stores(task: Task) -> bool {
-  return !task.idle && task.layer == 0u;
+  return !task.idle & (task.layer == 0u);
 }
 
 // Whether this thread is the one to write a row's single values.
 fn leadsRow(task: Task) -> bool {
-  return stores(task) && lane() == 0u;
+  return stores(task) & (lane() == 0u);
 }
 
 fn writeStatus(task: Task, rowStatus: u32) {
   // A stride of 0 marks the placeholder that is bound when the caller wants no status.
-  if (view.status.y != 0u && leadsRow(task)) {
+  if ((view.status.y != 0u) & leadsRow(task)) {
     status[startOf(view.status, task.row)] = rowStatus;
   }
 }

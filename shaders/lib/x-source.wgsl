@@ -5,5 +5,9 @@
 var<private> xStart: u32;
 
 fn xBits(part: u32) -> u32 {
+#if STAGED
+  return tile[ownPlace(X_SECTION, part)];
+#else
   return x[xStart + part];
+#endif
 }

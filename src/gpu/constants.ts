@@ -1,5 +1,5 @@
 import { MAX_SPREAD, RowStatus, SUM_TOLERANCE } from '../batch/limits.js';
-import { float32Rule } from '../batch/rules.js';
+import { RULES, ruleFor } from './rules.js';
 import type { Constants } from './specialise.js';
 import type { Tiling } from './tiling.js';
 
@@ -10,7 +10,7 @@ export function rowConstants(
   tiling: Tiling,
   secondOrder = false,
 ): Constants {
-  const rule = float32Rule(parts, secondOrder);
+  const rule = ruleFor(parts, secondOrder);
   return {
     PARTS: parts,
     HAS_parameters: parameter !== undefined,
@@ -21,14 +21,15 @@ export function rowConstants(
     QUADS: tiling.quads,
     RESIDENT: tiling.resident,
     ONE_BLOCK: tiling.blocks === 1,
-    OWN_ROW: tiling.lanes === 1,
     SHARED_ROW: tiling.lanes > 1,
+    SHUFFLED_LANES: tiling.shuffledLanes,
+    SHUFFLES: tiling.shuffledLanes > 1,
+    BARRIERS: tiling.lanes > tiling.shuffledLanes,
     MANY_BLOCKS: tiling.lanes * tiling.blocks > 1,
-    NODE_QUADS: rule.nodes / 4,
-    LONG_RULE: rule.nodes > 8,
-    RULE_SHIFT: rule.shift,
-    RULE_RISE: rule.rise,
-    RULE_BEND: rule.bend,
+    NODES: rule.nodes,
+    NODE_QUADS: 2,
+    RIGID_RULE: rule.rigid,
+    ...Object.fromEntries(RULES.map((other) => [`UP_TO_${other.parts}`, other === rule])),
     MAX_SPREAD,
     SUM_TOLERANCE,
     ...Object.fromEntries(Object.entries(RowStatus).map(([name, code]) => [`STATUS_${name}`, code])),

@@ -21,7 +21,8 @@ export class GpuContext {
 
   constructor(device: GPUDevice, policy: TilingPolicy) {
     this.device = device;
-    this.policy = policy;
+    const subgroupSize = (device.features.has('subgroups') && device.adapterInfo.subgroupMinSize) || 1;
+    this.policy = { ...policy, shuffledLanes: Math.min(policy.shuffledLanes, subgroupSize) };
     this.programs = new ProgramCache(device);
     this.pool = new BufferPool(device);
     this.kept = new KeptBuffers(device);

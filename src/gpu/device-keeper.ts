@@ -8,7 +8,10 @@ import { HARDWARE_POLICY, SOFTWARE_POLICY, type TilingPolicy } from './tiling.js
 const MAX_ATTEMPTS = 3;
 
 export function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
-  return adapter.requestDevice({ label: LABEL });
+  return adapter.requestDevice({
+    label: LABEL,
+    requiredFeatures: adapter.features.has('subgroups') ? ['subgroups'] : [],
+  });
 }
 
 export function policyFor(device: GPUDevice): TilingPolicy {

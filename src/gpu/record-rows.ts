@@ -104,7 +104,11 @@ export function recordRows(
       else if (PER_ROW.has(name)) regions[name] = regionOf(span, drawn?.first ?? first, drawn?.rows ?? count);
       else regions[name] = regionOf(span, first * fanOut, results);
     }
-    regions.status ??= recorder.placeholder();
+    regions.status ??= recorder.placeholder('placeholder');
+    if (tiling.staged) {
+      regions.wideParameters = recorder.wide(regions.parameters);
+      regions.wideX = recorder.wide(regions.x);
+    }
     for (const { terms } of totals) {
       regions[terms] ??= regionOf(recorder.scratch(terms, results, widthOf(terms, signature.parts)), 0, results);
     }

@@ -3,6 +3,8 @@ import { LABEL, WORD_BYTES } from './flags.js';
 import type { Program } from './programs.js';
 import { bytesOf, packedSpan, type Region, type Span } from './span.js';
 
+const WIDE_BYTES = 16;
+
 /** Records dispatches into one compute pass. */
 export class Recorder {
   readonly context: GpuContext;
@@ -21,14 +23,13 @@ export class Recorder {
   }
 
   /** For a binding that the shader will not touch. */
-  placeholder(): Region {
-    return {
-      buffer: this.context.kept.scratch('placeholder', WORD_BYTES),
-      offset: 0,
-      stride: 0,
-      width: WORD_BYTES,
-      rows: 1,
-    };
+  placeholder(role: string): Region {
+    return { buffer: this.context.kept.scratch(role, WIDE_BYTES), offset: 0, stride: 0, width: WIDE_BYTES, rows: 1 };
+  }
+
+  /** For a binding of 16-byte words, which must hold at least one. */
+  wide(region: Region | undefined): Region | undefined {
+    return region && bytesOf(region, region.rows) < WIDE_BYTES ? this.placeholder('blank') : region;
   }
 
   /** Binds each region under its name, and gives the shader their positions and the counts through its `view`. */
@@ -47,8 +48,10 @@ export class Recorder {
       // A binding starts on an aligned offset, and the shader skips the rest.
       const skipped = region.offset % offsetAlignment;
       const at = viewWords.indexOf(name);
-      words[at] = skipped / WORD_BYTES;
-      words[at + 1] = region.stride / WORD_BYTES;
+      if (at >= 0) {
+        words[at] = skipped / WORD_BYTES;
+        words[at + 1] = region.stride / WORD_BYTES;
+      }
       const size = skipped + bytesOf(region, region.rows);
       const resource = { buffer: region.buffer, offset: region.offset - skipped, size };
       entries.push({ binding, resource });

@@ -16,6 +16,12 @@ const MAX_STORAGE_BUFFERS = 8;
 /** The rows of a covariance matrix that one thread, or one row's threads, compute. */
 const PARTS_PER_LAYER = 16;
 
+/** The outputs that pass through the tile of shaders/lib/tile.wgsl. */
+const PER_PART = ['mean', 'logNormalizerGradient', 'logLikelihoodGradient'];
+
+/** The inputs that do, and the bindings that see them as 16-byte words. */
+const WIDE_BINDINGS: Record<string, string> = { parameters: 'wideParameters', x: 'wideX' };
+
 /** One dispatch over the rows. There are several only if the outputs are too many for one shader. */
 export interface Pass {
   program: Program;
@@ -67,6 +73,17 @@ export function variantOf(
   const { parts, parameter, inputs, close, allPairs, narrowed } = signature;
   const secondOrder = takesSecondMoments(operation, signature);
   const declared = shader.bindings.split(',');
+  const bindings = [...inputs.map((role) => (declared.includes(role) ? role : 'summaries')), ...written, 'status'];
+  const entries = PER_PART.map((name) => Number(written.includes(name)));
+  const wide = bindings.flatMap((name) => WIDE_BINDINGS[name] ?? []);
+  const staged =
+    tiling.staged &&
+    declared.includes('wideX') &&
+    !allPairs &&
+    !secondOrder &&
+    !written.includes('mode') &&
+    wide.length > 0;
+  const wideLoads = staged && bindings.length + wide.length <= MAX_STORAGE_BUFFERS;
   return {
     constants: {
       ...rowConstants(parts, parameter, tiling, secondOrder),
@@ -86,8 +103,14 @@ export function variantOf(
       NEEDS_VARIANCES: written.includes('variance') || written.includes('covariance'),
       MULTIPLIES_VECTOR: written.includes('covarianceProduct') || written.includes('klDivergence'),
       LAYERS: layersFor(parts, written),
+      ALONE: tiling.lanes === 1 && !staged,
+      STAGED: staged,
+      STAGES_PARAMETERS: bindings.includes('parameters'),
+      WIDE_LOADS: wideLoads,
+      SECTIONS: Math.max(wide.length, entries[0] + entries[1] + entries[2]),
+      WANTED_ENTRIES: entries[0] + 2 * entries[1] + 4 * entries[2],
     },
-    bindings: [...inputs.map((role) => (declared.includes(role) ? role : 'summaries')), ...written, 'status'],
+    bindings: wideLoads ? [...bindings, ...wide] : bindings,
   };
 }
 

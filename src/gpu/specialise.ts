@@ -35,7 +35,9 @@ export function specialise(source: Source, constants: Constants): string {
   while (INNERMOST_LOOP.test(code)) {
     code = code.replace(INNERMOST_LOOP, (_, index, bound, flag, body) => {
       const length = Number(bound) || Number(lookUp(bound));
-      if (flag && !lookUp(flag)) return ` for(var ${index}=0u;${index}<${length};${index}++){${body} }`;
+      // SwiftShader runs the body once more after a test at the top has failed.
+      const rolled = ` for(var ${index}=0u;;${index}++){${body} if(${index}==${length - 1}){break;}}`;
+      if (flag && !lookUp(flag)) return rolled;
       // Drivers keep an array in registers only if every index is a constant, and not all of them unroll.
       return Array.from({ length }, (_, i) => ` {const ${index}=${i}u;${body} }`).join('');
     });

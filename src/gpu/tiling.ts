@@ -3,8 +3,12 @@ export interface Tiling {
   lanes: number;
   blocks: number;
   quads: number;
+  /** So many of the lanes reach each other by subgroup shuffles, and the others through workgroup memory. */
+  shuffledLanes: number;
   /** Whether a thread keeps its gaps in registers, instead of reading its parts again in each pass. */
   resident: boolean;
+  /** Whether first-order kernels pass a workgroup's rows through its memory. */
+  staged: boolean;
   /** In a workgroup. */
   threads: number;
 }
@@ -15,21 +19,41 @@ export interface TilingPolicy {
   partsPerThread: number;
   /** The most parts that a thread keeps in registers. */
   residentParts: number;
-  /** The fewest threads in a workgroup whose rows are shared. Such rows wait for each other in every loop. */
+  /** The most groups of four parts in a block, which is unrolled. Past 8, its product could leave the range of float32. */
+  quadsPerBlock: number;
+  /** The most lanes that use subgroup shuffles, where the device's subgroups are that large. */
+  shuffledLanes: number;
+  /** The most parts, over all its rows, that a workgroup passes through its own memory. Three such tiles must fit there. */
+  tileParts: number;
+  /** The fewest threads in a workgroup whose rows are shared and have no tile. Such rows wait for each other in every loop. */
   sharingThreads: number;
 }
 
 /** Threads are plentiful, registers are scarce, and neighbouring threads should read neighbouring words. */
-export const HARDWARE_POLICY: TilingPolicy = { partsPerThread: 32, residentParts: 32, sharingThreads: 64 };
+export const HARDWARE_POLICY: TilingPolicy = {
+  partsPerThread: 32,
+  residentParts: 32,
+  quadsPerBlock: 4,
+  shuffledLanes: 128,
+  tileParts: 1024,
+  sharingThreads: 64,
+};
 
 /**
- * Barriers and loads are dear. Longer runs than 512 parts would cost a thread's sums their accuracy, and Mesa 22 takes
- * up to a minute to compile a thread that keeps so many.
+ * Barriers, loads and long code are dear. Longer runs than 512 parts would cost a thread's sums their accuracy, and
+ * Mesa 22 takes up to a minute to compile a thread that keeps so many.
  */
-export const SOFTWARE_POLICY: TilingPolicy = { partsPerThread: 512, residentParts: 128, sharingThreads: 8 };
+export const SOFTWARE_POLICY: TilingPolicy = {
+  partsPerThread: 512,
+  residentParts: 128,
+  quadsPerBlock: 4,
+  shuffledLanes: 128,
+  tileParts: 0,
+  sharingThreads: 8,
+};
 
 /** Compatibility mode allows no more threads in a workgroup. */
-const MAX_LANES = 128;
+const MAX_THREADS = 128;
 const THREADS_WITH_OWN_ROWS = 64;
 
 /** The product of a longer block could leave the range of float32. */
@@ -37,18 +61,20 @@ const MAX_QUADS = 8;
 
 export function tilingFor(parts: number, policy: TilingPolicy): Tiling {
   let lanes = 1;
-  while (lanes < MAX_LANES && parts > lanes * policy.partsPerThread) lanes *= 2;
+  while (lanes < MAX_THREADS && parts > lanes * policy.partsPerThread) lanes *= 2;
   const needed = Math.ceil(parts / (4 * lanes));
-  const fewestBlocks = Math.ceil(needed / MAX_QUADS);
-  const padded = (blocks: number): number => blocks * Math.ceil(needed / blocks);
-  // One more block often pads less, and costs about as much as one quad.
-  const blocks = padded(fewestBlocks + 1) + 1 < padded(fewestBlocks) ? fewestBlocks + 1 : fewestBlocks;
+  const resident = 4 * needed <= policy.residentParts;
+  const blocks = needed <= MAX_QUADS ? 1 : Math.ceil(needed / policy.quadsPerBlock);
+  const staged = resident && blocks === 1 && parts <= policy.tileParts;
+  const tileThreads = Math.min(MAX_THREADS, lanes * 2 ** Math.floor(Math.log2(policy.tileParts / parts)));
   return {
     lanes,
+    shuffledLanes: Math.min(lanes, policy.shuffledLanes),
     blocks,
     quads: Math.ceil(needed / blocks),
-    resident: 4 * needed <= policy.residentParts,
-    threads: lanes === 1 ? THREADS_WITH_OWN_ROWS : Math.max(lanes, policy.sharingThreads),
+    resident,
+    staged,
+    threads: staged ? tileThreads : lanes === 1 ? THREADS_WITH_OWN_ROWS : Math.max(lanes, policy.sharingThreads),
   };
 }
 

@@ -30,6 +30,7 @@ export function describeConformance(name) {
       'call',
       'callFit',
       'callBernoulli',
+      'checkHardRows',
       'checkLargeBatch',
       'checkCovariance',
       'checkDraws',

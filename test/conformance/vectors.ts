@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
-import { describe, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { readVectors, vectorFiles } from '../../harness/vectors.js';
+import { RULES } from '../../src/gpu/rules.js';
 import { expectWithinBounds } from '../support/expect.js';
 
 /** As many as one shader takes. The mean and the gradient of log Z differ only by lambda. */
@@ -9,7 +10,19 @@ const FIRST_ORDER = {
   lambda: ['logNormalizer', 'logLikelihood', 'entropy', 'logNormalizerGradient', 'logLikelihoodGradient'],
 };
 
-export function describeVectors({ evaluate, precision, covers }) {
+export function describeVectors({ evaluate, checkHardRows, precision, covers }) {
+  // A rule's errors are largest at the most parts that it serves. The CPU's rules have a test of their own.
+  const hardest = precision === 'float32' ? [...RULES.slice(0, -1).map(({ parts }) => parts), 1024] : [];
+  for (const parts of hardest.filter(covers)) {
+    it(`seeded hard rows at K = ${parts}`, async () => {
+      expect(await checkHardRows(parts, FIRST_ORDER.eta)).toEqual({});
+    });
+  }
+  if (precision === 'float32' && covers(5)) {
+    it('their second moments, down to the smallest normal number', async () => {
+      expect(await checkHardRows(5, ['variance', 'covarianceProduct', 'covariance', 'mode'])).toEqual({});
+    });
+  }
   for (const path of vectorFiles()) {
     describe(basename(path), () => {
       for (const { parts, parameter, rows, batch, truth, vector, momentOutputs } of readVectors(path)) {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { ORACLE_FILE } from '../../harness/vectors.js';
-import { float32Rule } from '../../src/batch/rules.js';
+import { ruleFor } from '../../src/gpu/rules.js';
 import { HARDWARE_POLICY, SOFTWARE_POLICY, tilingFor } from '../../src/gpu/tiling.js';
 import { byResidues, bySeries, divergenceOracle, oracle } from './oracle.js';
 
@@ -46,7 +46,7 @@ it('has fixtures on both sides of every K at which a kernel changes its form', (
   const formOf = (parts) =>
     [HARDWARE_POLICY, SOFTWARE_POLICY]
       .map((policy) => tilingFor(parts, policy))
-      .map(({ lanes, blocks, resident }) => [lanes, blocks > 1, resident, float32Rule(parts).nodes])
+      .map(({ lanes, blocks, resident, staged }) => [lanes, blocks > 1, resident, staged, ruleFor(parts, false).parts])
       .join();
   const covered = new Set(fixtures.filter(({ parameter }) => parameter === 'eta').map(({ parts }) => parts));
   const missing = [];

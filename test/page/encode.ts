@@ -16,7 +16,7 @@ function prepareOn(engine, { outputs, ...options }) {
  * Makes the named buffers, records each call before one submit, and returns the buffers' contents.
  * In a call, a string stands for the buffer of that name.
  */
-export function encodeCalls(options, contents, calls, inPass = false) {
+export function encodeCalls(options, contents, calls, { inPass, asHardware } = {}) {
   return onOwnDevice(async ({ device, engine }) => {
     const kernel = await prepareOn(engine, options);
     const buffers = Object.fromEntries(
@@ -43,7 +43,7 @@ export function encodeCalls(options, contents, calls, inPass = false) {
       read[name] = name === 'status' ? new Uint32Array(floats.buffer) : floats;
     }
     return read;
-  });
+  }, asHardware);
 }
 
 /** Rows 64 KiB apart, in buffers of 160 MiB, past the 128 MiB of a binding. */
