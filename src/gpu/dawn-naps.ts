@@ -8,6 +8,9 @@ type Node = {
 
 const NAP_MS = 0.1;
 
+/** Never notified, so that a wait on it lasts its time. */
+let cell: Int32Array | undefined;
+
 export function inNode(): boolean {
   return Boolean((globalThis as Node).process?.versions?.node);
 }
@@ -17,7 +20,8 @@ export function napDuring(work: Promise<unknown>): void {
   let working = inNode() && !globalThis.document;
   const nap = (): void => {
     if (!working) return;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, NAP_MS);
+    cell ??= new Int32Array(new SharedArrayBuffer(4));
+    Atomics.wait(cell, 0, 0, NAP_MS);
     (globalThis as Node).setImmediate?.(nap);
   };
   const stop = (): void => {

@@ -1,4 +1,5 @@
 import { LruCache } from '../util/lru-cache.js';
+import { napDuring } from './dawn-naps.js';
 import { withErrorScopes } from './errors.js';
 import { COMPUTE_STAGE, LABEL } from './flags.js';
 import type { Shader } from './shader.js';
@@ -64,7 +65,9 @@ export class ProgramCache {
     return this.once(`${shader.name} ${key}`, () =>
       withErrorScopes(this.device, async () => {
         const [layouts, descriptor] = describeProgram(this.device, shader, describe());
-        return { ...layouts, pipeline: await this.device.createComputePipelineAsync(descriptor) };
+        const pipeline = this.device.createComputePipelineAsync(descriptor);
+        napDuring(pipeline);
+        return { ...layouts, pipeline: await pipeline };
       }),
     );
   }
