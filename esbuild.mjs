@@ -51,6 +51,9 @@ await buildFolder('tfjs');
 await buildFolder('cli', {
   entryPoints: { contcat: 'src/cli/main.ts', probe: 'src/cli/probe.ts' },
   platform: 'node',
+  // Less to compile at each start.
+  minifyWhitespace: true,
+  minifySyntax: true,
   splitting: true,
   // The CommonJS dependencies require Node's own modules.
   banner: {

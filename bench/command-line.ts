@@ -1,6 +1,6 @@
 // npm run bench:cli: how fast contcat scores files and how much memory it takes, as whole processes.
 import { spawnSync } from 'node:child_process';
-import { createWriteStream, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -124,11 +124,22 @@ async function measureMemory(): Promise<void> {
 }
 
 async function measureStart(): Promise<void> {
-  const [empty, small] = await timeInTurn([['-e', ''], scoring(await makeFile(10, 'csv'), 'csv')].map(nodeTimer), 15);
+  const [plain, accented] = [await makeFile(10, 'csv'), join(folder, 'accented.csv')];
+  writeFileSync(accented, readFileSync(plain, 'utf8').replace('S0', 'Môn'));
+  const cases = {
+    'An empty script': ['-e', ''],
+    '10 rows': scoring(plain, 'csv'),
+    '10 rows with an accent': scoring(accented, 'csv'),
+  };
+  const times = (await timeInTurn(Object.values(cases).map(nodeTimer), 15)).map(({ medianMs }) => medianMs);
+  const names = Object.keys(cases);
   console.log(
-    `10 rows take ${threeDigits(small.medianMs)} ms, and an empty script ${threeDigits(empty.medianMs)} ms\n`,
+    `${table(
+      ['Run', 'Milliseconds'],
+      names.map((name, i) => [name, threeDigits(times[i])]),
+    )}\n`,
   );
-  checks.push(atMost('10 rows: times an empty script', small.medianMs / empty.medianMs, 3));
+  for (const i of [1, 2]) checks.push(atMost(`${names[i]}: times an empty script`, times[i] / times[0], 3));
 }
 
 run(process.execPath, 'esbuild.mjs');

@@ -6,7 +6,7 @@ import iconv from 'iconv-lite';
 import Papa from 'papaparse';
 import { describe, expect, it, vi } from 'vitest';
 import { dawnEnvironment } from '../harness/dawn.js';
-import { evaluateSync } from '../src/index.js';
+import { createEngine, evaluateSync } from '../src/index.js';
 import { COMMAND, contcat, cwd } from './support/command.js';
 import { expectClose } from './support/expect.js';
 
@@ -27,6 +27,60 @@ it('adds log_likelihood to the columns, in float64, and reports on standard erro
     `site,sand,silt,clay,log_likelihood\nA,1200,30.5,0,${SCORES[0]}\nB,5,5,90,${SCORES[1]}\n`,
   ]);
   expect(stderr).toContain(`Total log-likelihood: ${Number((SCORES[0] + SCORES[1]).toPrecision(12))}`);
+});
+
+it('finds the parts, and says nothing but which they are and the summary', () => {
+  const { stderr } = contcat(['score', '-', '--lambda', '0.2,0.3,0.5'], { input: CLEAN });
+  expect(stderr.split('\n')).toEqual([
+    'Took 3 columns as the parts: "sand", "silt", "clay".',
+    'Scored 2 rows (cpu, float64), each closed to sum to 1.',
+    expect.stringContaining('Total log-likelihood'),
+    `Mean log-likelihood: ${Number(((SCORES[0] + SCORES[1]) / 2).toPrecision(12))}`,
+    'Least likely:',
+    `  ${SCORES[0].toPrecision(6)}  line 2, "A"`,
+    expect.stringMatching(/ line 3, "B"$/),
+    '',
+  ]);
+});
+
+it('adds other outputs', () => {
+  const outputs = ['logNormalizer', 'mean', 'covariance'];
+  const expected = evaluateSync({ parts: 3, lambda: [0.2, 0.3, 0.5] }, outputs);
+  const [names, , second] = score(CLEAN, [...MODEL, '--outputs', 'log_normalizer,mean,covariance']).rows;
+  expect([names[5], names[6], names[10]]).toEqual(['log_normalizer', 'mean_sand', 'covariance_sand_silt']);
+  expectClose(
+    second.slice(5).map(Number),
+    outputs.flatMap((name) => [...expected[name]]),
+    1e-14,
+  );
+});
+
+it.each([
+  ['skip', [], 'Skipped 1 invalid row'],
+  ['keep', [['C', '1', '<0.01', '3', '']], 'Kept 1 invalid row'],
+])('--on-invalid %s goes on and counts', (action, kept, message) => {
+  const { status, rows, stderr } = score(CLEAN.replace('B', 'C,1,<0.01,3\nB'), [...MODEL, '--on-invalid', action]);
+  expect([status, rows.slice(2, -1), Number(rows.at(-1)[4])]).toEqual([0, kept, SCORES[1]]);
+  expect(stderr).toMatch(new RegExp(`${message}.*\n.*line 3, column "silt".*\nScored 2 rows`));
+});
+
+it.each(['lz4.arrow', 'snappy.parquet', 'survey.xlsx'])('scores %s', (name) => {
+  expect(score(readFileSync(`test/table/fixtures/${name}`))).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/Scored [23] rows/),
+  });
+});
+
+it("sample writes the engine's draws for the seed, and reports a seed that it chose", async () => {
+  const draws = await (await createEngine({ backend: 'cpu' })).sample(
+    { parts: 2, lambda: [1, 3] },
+    { count: 20_000, seed: 7 },
+  );
+  const { rows } = contcat(['sample', '--lambda', '1,3', '--parts', 'a,b', '--count', '20000', '--seed', '7']);
+  expect(rows[0]).toEqual(['a', 'b']);
+  expectClose(rows.slice(1).flat().map(Number), draws, 0);
+  const { stdout, stderr } = contcat(['sample', '--lambda', '1,3']);
+  expect(contcat(['sample', '--lambda', '1,3', ...stderr.match(/--seed \d+/)[0].split(' ')]).stdout).toBe(stdout);
 });
 
 it('scores standard input on the GPU in Node, and exits', async () => {
@@ -54,19 +108,11 @@ describe('a file as people save it scores like the clean one', () => {
   it.each(
     Object.entries({
       'semicolons and decimal commas': 'site;sand;silt;clay\nA;1.200;30,5;0\nB;5;5;90\n',
-      'tabs and CRLF': CLEAN.replaceAll(',', '\t').replaceAll('\n', '\r\n'),
-      'CR alone': CLEAN.replaceAll('\n', '\r'),
       'every cell quoted, with CRLF': CLEAN.replace(/[^,\n]+/g, '"$&"').replaceAll('\n', '\r\n'),
-      'a byte-order mark': `\ufeff${CLEAN.replace('site,', '').replace(/[AB],/g, '')}`,
       'UTF-16': iconv.encode(CLEAN, 'utf16'),
       'a title that names the parts': `Shares of sand, silt, clay\n"Survey of 2020\n\n${CLEAN}`,
-      'a separator hint': `sep=;\n${CLEAN.replaceAll(',', ';')}`,
-      'empty rows and padding': '\n,,,,\nsite,sand,silt,clay,\n\nA,1200,30.5,0,\n,,,,\nB,5,5,90',
       'a delimiter after every row but the header': CLEAN.replace(/0\n/g, '0,\n'),
-      'line breaks in the header': CLEAN.replace('site', '"name of\nthe site"').replace('silt', '"\nsilt"'),
-      'other case and spaces': 'Site, SAND ,Silt,clay\nA, 1200 , 30.5,0\nB,5,5,90\n',
       'grouped digits and percentages': 'site,sand,silt,clay\nA,"1,200",30.5,0\nB,5%,5 %,90%\n',
-      "R's write.table": '"note" "sand" "silt" "clay"\n"A" "" 1200 30.5  0\n "B" ""    5  5   90 \n',
       'a line break in the first row': CLEAN.replace('A', '"A\nsand"'),
     }),
   )('%s', (_, contents) => {
@@ -150,6 +196,11 @@ describe('bad input stops the run with its place and cause', () => {
 
 describe('--out', () => {
   const long = `${CLEAN}${'C,1,2,3\n'.repeat(200_000)}`;
+  const shell = (after, before = '') =>
+    execSync(`${before} "${process.execPath}" "${COMMAND}" score in.csv ${MODEL.join(' ')} ${after}`, {
+      cwd,
+      stdio: 'pipe',
+    });
   const read = (name) => readFileSync(join(cwd, name), 'utf8');
 
   it('appears whole, or leaves the old file as it was', () => {
@@ -159,8 +210,45 @@ describe('--out', () => {
     expect([readdirSync(cwd), read('out.csv')]).toEqual([['in.csv', 'out.csv'], score(CLEAN).stdout]);
   });
 
+  it('leaves the old file as it was if the disk has no room', () => {
+    score(CLEAN, [...MODEL, '--out', 'out.csv']);
+    writeFileSync(join(cwd, 'in.csv'), long);
+    const before = read('out.csv');
+    expect(() => shell('--out out.csv', 'ulimit -f 100;')).toThrow('contcat: out.csv: file too large.');
+    expect([readdirSync(cwd), read('out.csv')]).toEqual([['in.csv', 'out.csv'], before]);
+  });
+
+  it.each(['tsv', 'csv.gz', 'parquet', 'feather'])('writes .%s, which is read again', (extension) => {
+    score(CLEAN.replace('A', '007'), [...MODEL, '--out', `out.${extension}`]);
+    const { rows } = contcat(['score', '-', ...MODEL], { input: readFileSync(join(cwd, `out.${extension}`)) });
+    expect(rows[1]).toEqual(['007', '1200', '30.5', '0', `${SCORES[0]}`, `${SCORES[0]}`]);
+  });
+
+  it('writes the parts as numbers in a format that has types, and other cells as typed', () => {
+    score('id;sand;silt;clay\n007;1.200;30,5;0\n', [...MODEL, '--out', 'out.jsonl']);
+    expect(JSON.parse(read('out.jsonl'))).toEqual({
+      id: '007',
+      sand: 1200,
+      silt: 30.5,
+      clay: 0,
+      log_likelihood: SCORES[0],
+    });
+  });
+
+  it.each([
+    ['out.xlsx', '.xlsx is not written'],
+    ['none/out.csv', 'none/out.csv: no such file or directory'],
+    ['.', 'is a folder'],
+  ])('refuses %s', (out, message) => {
+    expect([score(CLEAN, [...MODEL, '--out', out]).stderr, readdirSync(cwd)]).toEqual([
+      expect.stringContaining(message),
+      ['in.csv'],
+    ]);
+  });
+
   it('never replaces the input', () => {
     expect(score(CLEAN, [...MODEL, '--out', './in.csv']).stderr).toContain('--out is the input file');
+    expect(() => shell('>> in.csv')).toThrow('standard output is the input file');
     expect(read('in.csv')).toBe(CLEAN);
   });
 
@@ -176,9 +264,7 @@ describe('--out', () => {
 
   it('is not needed for a pipe that closes early, which ends the run quietly', () => {
     writeFileSync(join(cwd, 'in.csv'), long);
-    execSync(`"${process.execPath}" "${COMMAND}" score in.csv ${MODEL.join(' ')} --backend cpu 2>errors | head -n 1`, {
-      cwd,
-    });
+    shell('2>errors | head -n 1');
     expect(read('errors')).toBe('');
   });
 });

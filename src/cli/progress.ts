@@ -18,6 +18,7 @@ export class Progress {
 
   readonly update = ({ rows, fraction }: ReadProgress): void => {
     if (!this.visible || performance.now() - this.start < DELAY_MS) return;
+    const state = [STEPS * (fraction ?? 0), { rows: rows.toLocaleString('en-US') }] as const;
     this.bar ??= import('cli-progress').then(({ default: { SingleBar } }) => {
       const format =
         fraction === undefined
@@ -25,10 +26,10 @@ export class Progress {
           : '[{bar}] {percentage}%, {rows} rows, {eta_formatted} left';
       // With line wrapping left alone, Ctrl-C leaves the terminal as it was.
       const bar = new SingleBar({ format, clearOnComplete: true, linewrap: true, etaBuffer: 200, barsize: 30 });
-      bar.start(STEPS, STEPS * (fraction ?? 0), { rows });
+      bar.start(STEPS, ...state);
       return bar;
     });
-    this.bar.then((bar) => bar.update(STEPS * (fraction ?? 0), { rows: rows.toLocaleString('en-US') }));
+    this.bar.then((bar) => bar.update(...state));
   };
 
   async stop(): Promise<void> {

@@ -61,7 +61,7 @@ export function pickRows(block: Block, rows: readonly number[]): Block {
 
 /** The blocks with so many copies of each row, cut so that none is large once it has so many columns. */
 export async function* resized(blocks: Table['blocks'], width: number, copies: number): AsyncGenerator<Block> {
-  const step = Math.ceil(MOST_CELLS / 4 / width);
+  const step = Math.ceil(MOST_CELLS / 2 / width);
   for await (const block of blocks) {
     if (copies === 1 && block.length <= step) {
       yield block;

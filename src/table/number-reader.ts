@@ -51,11 +51,10 @@ export class NumberReader {
 
   private readPacked(cells: PackedText, column: number, values: Float64Array, stride: number): void {
     const { notation } = this.table.fields[column];
-    const { starts, ends } = cells;
-    const { bytes } = cells.pool;
+    const { pool, starts, ends } = cells;
     let mark = notation?.mark?.charCodeAt(0) ?? -1;
     for (let row = 0; row < starts.length; row++) {
-      let value = parseDigits(bytes, starts[row], ends[row], mark);
+      let value = parseDigits(pool, starts[row], ends[row], mark);
       if (Number.isNaN(value)) {
         value = this.readText(cells.textAt(row), row, notation);
         mark = notation?.mark?.charCodeAt(0) ?? -1;

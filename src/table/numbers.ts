@@ -1,3 +1,4 @@
+import type { TextPool } from './packed-text.js';
 import type { Cell, DecimalMark } from './types.js';
 
 const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -11,8 +12,9 @@ const EXACT_POWER = 22;
 const POWERS = Float64Array.from({ length: EXACT_POWER + 1 }, (_, power) => Number(`1e${power}`));
 const [MINUS, ZERO] = [45, 48];
 
-/** The common case at several times the speed of `Number`: a few digits with at most one mark, given as a byte. Else NaN. */
-export function parseDigits(bytes: Uint8Array, start: number, end: number, mark: number): number {
+/** The common case at several times the speed of `parseNumber`: digits with at most one mark, which is given as a byte. Else NaN. */
+export function parseDigits(pool: TextPool, start: number, end: number, mark: number): number {
+  const { bytes } = pool;
   const first = bytes[start] === MINUS ? start + 1 : start;
   let whole = 0;
   let point = -1;
@@ -23,7 +25,9 @@ export function parseDigits(bytes: Uint8Array, start: number, end: number, mark:
     else return NaN;
   }
   const decimals = point < 0 ? 0 : end - 1 - point;
-  if (end - first <= (point < 0 ? 0 : 1) || whole > Number.MAX_SAFE_INTEGER || decimals > EXACT_POWER) return NaN;
+  if (end - first <= (point < 0 ? 0 : 1)) return NaN;
+  if (whole > Number.MAX_SAFE_INTEGER || decimals > EXACT_POWER)
+    return Number(pool.textAt(start, end).replace(',', '.'));
   return (first > start ? -whole : whole) / POWERS[decimals];
 }
 

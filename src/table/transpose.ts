@@ -8,28 +8,28 @@ import { isTotalLabel } from './read/foot.js';
 import type { Block, Field, Table } from './types.js';
 import { listed, quoted } from './wording.js';
 
-/**
- * Turns a table whose rows are parts. Its first column names them, unless the table is all numbers of one type. Other columns
- * without a number, such as a taxonomy, describe the parts and are left out.
- */
+const NAMES_PARTS =
+  /^$|^#|unnamed|\b(id|otu|asv|tax\w*|feature|gene|part|name|size|class|code|index|category|component)s?\b|_id$/i;
+
+/** The column that names the parts, or -1 if every column is a sample. */
+function labelColumn({ name, fields }: Table, numeric: Set<number>): number {
+  if (!numeric.has(0) || NAMES_PARTS.test(fields[0].name.trim())) return 0;
+  // pandas saves its index as the last column.
+  if (!numeric.has(fields.length - 1)) return fields.length - 1;
+  if (new Set(fields.map((field) => field.name.replace(/\d+/g, ''))).size === 1) return -1;
+  throw new TableError(
+    `${name}: the first column, ${quoted(fields[0].name)}, holds numbers, so it could name the parts or be a sample. Call it id, or add a column of names.`,
+  );
+}
+
+/** Turns a table whose rows are parts. Columns without a number, such as a taxonomy, describe the parts and are left out. */
 export async function transposed(table: Table, keepTotals: boolean): Promise<Table> {
   const { fields, name } = table;
   const whole = await wholeOf(table);
   if (whole.length >= MAX_COLUMNS)
     throw new TableError(`${name}: transposed, the table has more than the limit of ${MAX_COLUMNS} columns.`);
-  const isMatrix = fields.every(
-    ({ type }, column) => type !== 'text' && type === fields[0].type && fields[column].name === `${column + 1}`,
-  );
-  // pandas saves its index as the last column.
-  const labels = isMatrix
-    ? -1
-    : fields[0].type === 'text'
-      ? 0
-      : Math.max(
-          0,
-          fields.findIndex(({ type }) => type === 'text'),
-        );
   const numeric = new Set(numericColumns({ ...table, preview: whole }));
+  const labels = labelColumn(table, numeric);
   const isSample = (column: number): boolean => {
     if (!keepTotals && isTotalLabel(fields[column].name)) return false;
     const cells = Array.from(numeric.has(column) ? [] : whole.columns[column]);

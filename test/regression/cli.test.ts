@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { DOMParser } from 'linkedom';
 import { expect, it } from 'vitest';
 import { fit, predict } from '../../dist/regression/index.js';
 import { contcat, cwd } from '../support/command.js';
@@ -73,6 +74,97 @@ it('takes numbers as levels if asked, and predicts every row without predictors'
   expect(new Set(run('predict', TABLE, '--model', 'model.json').scores.map(Number.isFinite))).toEqual(new Set([true]));
 });
 
+it('keeps the order of predictors whose names are numbers', () => {
+  const { stdout } = run(
+    'fit',
+    TABLE.replace('depth,site,n', '2020,site,1990'),
+    '--predictors',
+    '2020,site,1990',
+    '--json',
+  );
+  expect(JSON.parse(stdout).terms.filter((term) => !term.startsWith('site'))).toEqual(['intercept', '2020', '1990']);
+});
+
+it('fits parts as rows with predictors from a second file, and writes the coefficients as a table', async () => {
+  const names = site.map((_, row) => `S${row}`);
+  const byPart = data.parts.map((part, i) => `${part},${names.map((_, row) => x[3 * row + i])}\n`);
+  writeFileSync(
+    join(cwd, 'meta.tsv'),
+    `id\tdepth\tsite\n${names
+      .map((name, row) => `${name}\t${z0[row]}\t${site[row]}\n`)
+      .reverse()
+      .join('')}`,
+  );
+  const { rows } = run(
+    'fit',
+    `part,${names}\n${byPart.join('')}`,
+    '--transpose',
+    '--metadata',
+    'meta.tsv',
+    '--predictors',
+    'depth,site',
+    '--format',
+    'csv',
+  );
+  expect(rows[0]).toEqual(['part', 'term', 'estimate', 'se', 'z', 'p', 'model_se']);
+  expectClose(
+    rows.slice(1).map((cells) => Number(cells[2])),
+    fieldOf(await fit(data), 'estimate'),
+    0,
+  );
+});
+
+it('names a better reference if the last part costs the standard errors', () => {
+  const table = TABLE.replace(/[^,]*(?=,[^,]*,north)/g, '0');
+  const [, reference] = run('fit', table, ...FIT).stderr.match(/standard errors are withheld.*\n {2}--reference (\w+)/);
+  expect(run('fit', table, ...FIT, '--reference', reference).stderr).not.toContain('withheld');
+});
+
+it('plots each row in each panel, with names as text', () => {
+  const name = '<script>&amp;\u0001';
+  run('fit', TABLE.replace('silt', name), ...FIT, '--plot', 'fit.svg');
+  const svg = new DOMParser().parseFromString(readFileSync(join(cwd, 'fit.svg'), 'utf8'), 'image/svg+xml');
+  const texts = [...svg.querySelectorAll('text')].map(({ textContent }) => textContent.trim());
+  expect([svg.querySelectorAll('circle').length, svg.querySelector('script')]).toEqual([5 * 40, null]);
+  expect(texts.filter((text) => text === '<script>&amp;').length).toBe(2);
+});
+
+it("draws from a model for each row of a file, around that row's mean", async () => {
+  run('fit', TABLE, ...FIT, '--save', 'model.json');
+  const { mean } = await predict(await fit(data), { predictors: { depth: [-1, 1], site: ['east', 'north'] } });
+  const { rows, scores } = run(
+    'sample',
+    'depth,site\n-1,east\n1,north\n',
+    '--model',
+    'model.json',
+    '--count',
+    '10000',
+    '--seed',
+    '1',
+  );
+  const average = (values) => values.reduce((a, b) => a + b) / values.length;
+  expect([rows[0].at(-1), rows[10_000][1], rows[10_001][1]]).toEqual(['sample_clay', 'east', 'north']);
+  // A share's standard deviation is below 0.3, so this is over four standard errors.
+  for (const row of [0, 1])
+    expect(Math.abs(average(scores.slice(10_000 * row, 10_000 * (row + 1))) - mean[3 * row + 2])).toBeLessThan(0.012);
+  expect(contcat(['sample', '--model', 'model.json']).rows[0]).toEqual(data.parts);
+});
+
+// Real tables, if their folder is given.
+for (const folder of [process.env.CC_DATA].filter(Boolean).map((path) => resolve(path))) {
+  it.each([
+    ['ArcticLake.csv', '--predictors depth', 39, 3],
+    ['BudgetUK.csv', '--predictors totexp:children', 1519, 6],
+    ['HoC-GE2017-constituency-results.csv', '--predictors electorate', 650, 13],
+    ['election-test.csv', '--predictors electorate_z:seat_type', 141, 5],
+    ['Hydrochem.txt', '--parts H:TOC --predictors River', 485, 14],
+    ['ravel/taxatable.txt', '--transpose --metadata ravel/mapping-orig.txt', 394, 305],
+  ])('fits %s as it is', (name, args, rows, parts) => {
+    const printed = JSON.parse(contcat(['fit', name, ...args.split(' '), '--json'], { cwd: folder }).stdout);
+    expect([printed.rows, printed.parts.length]).toEqual([rows, parts]);
+  });
+}
+
 it.each([
   [`${TABLE}1,2,3,NA,east,1\n`, FIT, 'line 42, column "depth": "NA" is not a number'],
   [`${TABLE}1,2,3,4,NA,1\n`, FIT, 'line 42, column "site": the value is missing'],
@@ -84,6 +176,7 @@ it.each([
   [TABLE, [...FIT, '--reference', 'depth'], '--reference must be one of --parts'],
   [TABLE, [...FIT, '--frequency-weights'], '--frequency-weights needs --weights'],
   [TABLE, [...FIT, '--save', 'in.csv'], '--save is the input file'],
+  [TABLE, [...FIT, '--save', 'a.svg', '--plot', 'a.svg'], '--plot needs a file of its own'],
   ['sand,silt,clay,depth,site\n', FIT, 'the table has no rows'],
 ])('fit stops with the place and cause: case %#', (table, args, message) => {
   expect(run('fit', table, ...args)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining(message) });

@@ -57,6 +57,13 @@ describe('parts as rows', () => {
     expect(table.notes.join()).toContain('"Total", "taxonomy"');
   });
 
+  it('lose no sample if they have no names', async () => {
+    expect(await csvOf(await open('S1,S2\n1,2\n3,4\n', { transpose: true }))).toBe('sample,1,2\nS1,1,3\nS2,2,4\n');
+    await expect(open('Ann,Bob\n1,2\n3,4\n', { transpose: true })).rejects.toThrow(
+      'could name the parts or be a sample',
+    );
+  });
+
   it('have their faults named as the file has them', async () => {
     const read = async (contents) => partsOf(await open(contents, { transpose: true }), '4471:102');
     await expect(read(TAXA.replace('2\t5', '2\tNA'))).rejects.toThrow('in: line 4, column "S2": "NA"');

@@ -20,6 +20,9 @@ const HEAD_LINES = 5;
 /** Lines below the last that may be the header, to show where the numbers are. */
 const BODY_LINES = 20;
 
+/** A block has at least so many characters for each column, so that a wide table's has more than a row or two. */
+const COLUMN_LENGTH = 64;
+
 async function readHead(pieces: AsyncGenerator<string>): Promise<string> {
   let [head, lines, lineLength] = ['', 0, 0];
   while (head.length < HEAD_LENGTH || (lines < HEAD_LINES && head.length <= MAX_ROW_LENGTH + HEAD_LENGTH)) {
@@ -43,7 +46,9 @@ function rowsOf(lines: string[], delimiter: string): Row[] {
   for (let first = 0, end = 0; first < lines.length; first++) {
     const last = hasOddQuotes[first] ? Math.max(first, hasOddQuotes.indexOf(true, first + 1)) : first;
     const text = lines.slice(first, last + 1).join('\n');
-    if (rows.length === 0) checkColumns(text.split(delimiter, MAX_COLUMNS + 1).length);
+    const { length: mostCells } = text.split(delimiter, MAX_COLUMNS + 1);
+    if (rows.length === 0) checkColumns(mostCells);
+    if (mostCells > MAX_COLUMNS) continue;
     const splitter = new RowSplitter(delimiter, '\n', first + 1);
     const [row] = splitter.split(text, true);
     if (!row || row.line !== first + 1 || splitter.badQuoteLine === row.line) continue;
@@ -100,8 +105,9 @@ export async function readDelimited(input: Input, options: OpenOptions, note: No
   async function* blocks(): AsyncGenerator<Block> {
     yield grid.blockOf([]);
     while (!next.done) {
-      const piece = next.value;
-      next = await pieces.next();
+      let piece = '';
+      for (; !next.done && piece.length < COLUMN_LENGTH * grid.names.length; next = await pieces.next())
+        piece += next.value;
       if (next.done || grid.isHolding) yield grid.blockOf(split(piece));
       else yield splitter.simpleBlock(piece, grid.names.length) ?? grid.blockOf(split(''));
     }

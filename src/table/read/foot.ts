@@ -22,10 +22,12 @@ export function isTotalLabel(cell: Cell): boolean {
 export class Foot {
   private readonly width: number;
   private readonly keepTotals: boolean;
+  private readonly unit: string;
   private held: Row[] = [];
   private hasData = false;
 
-  constructor(width: number, keepTotals: boolean) {
+  constructor(width: number, keepTotals: boolean, unit: string) {
+    this.unit = unit;
     this.width = width;
     this.keepTotals = keepTotals;
   }
@@ -52,7 +54,7 @@ export class Foot {
   /** Says what was left out. */
   end(note: Note): void {
     if (this.held.length === 0) return;
-    const named = this.held.slice(0, NAMED_ROWS).map((row) => `line ${row.line} (${quoted(this.textOf(row))})`);
+    const named = this.held.slice(0, NAMED_ROWS).map((row) => `${this.unit} ${row.line} (${quoted(this.textOf(row))})`);
     const more = this.held.length > NAMED_ROWS ? ` and ${this.held.length - NAMED_ROWS} more` : '';
     note(`left out the totals or notes at the foot: ${named.join(', ')}${more}.`);
   }

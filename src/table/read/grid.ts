@@ -62,15 +62,16 @@ export class Grid {
   /** `rows` are the first ones, from the header on. */
   constructor(rows: Row[], dialect: Dialect | undefined, options: OpenOptions, note: Note) {
     const [top, ...below] = rows;
+    const unit = dialect ? 'line' : 'row';
     checkColumns(top.cells.length);
     const hasHeader = isHeader(top, below, options);
     this.names = hasHeader ? namesOf(top, below, dialect) : top.cells.map((_, column) => `${column + 1}`);
     if (options.header === undefined && !hasHeader)
       note(`there is no header, so the columns are called 1 to ${this.names.length}.`);
-    if (options.header === undefined && top.line > 1) note(`the table starts on line ${top.line}.`);
+    if (options.header === undefined && top.line > 1) note(`the table starts on ${unit} ${top.line}.`);
     this.padded = Math.max(top.cells.length, usualLength(below));
     this.delimiter = dialect?.delimiter;
-    this.foot = new Foot(this.names.length, options.keepTotals ?? false);
+    this.foot = new Foot(this.names.length, options.keepTotals ?? false, unit);
     this.note = note;
     this.unsent = hasHeader ? below : rows;
   }

@@ -11,6 +11,7 @@ import type { Row } from './records.js';
 /** Of a very wide row, so many cells show what it is. */
 const JUDGED_CELLS = 2000;
 
+const LONGEST_NAME = 2000;
 const FIRST_YEAR = 1000;
 
 export interface Candidate {
@@ -20,6 +21,7 @@ export interface Candidate {
   rank: number[];
 }
 
+const keyOf = (cell: Cell): string => columnKey(textOf(cell).slice(0, LONGEST_NAME));
 const numbersIn = ({ cells }: Row): Cell[] =>
   cells.slice(0, JUDGED_CELLS).filter((cell) => looksNumeric(cell) && !/,$/.test(textOf(cell)));
 const filledIn = ({ cells }: Row): number => cells.filter((cell) => !isBlank(cell)).length;
@@ -66,7 +68,7 @@ export function findHeader(rows: Row[], { expect = [], header, transpose }: Open
   const likeliest = above ?? (typeof header === 'number' ? undefined : body[0]);
   const candidates = rows.flatMap((row) => {
     if (typeof header === 'number' && row.line !== header) return [];
-    const keys = wanted.size > 0 ? row.cells.map((cell) => columnKey(textOf(cell))) : [];
+    const keys = wanted.size > 0 ? row.cells.map(keyOf) : [];
     // Names that are numbers are also found in the data.
     const isData =
       body.indexOf(row) > 0 || (above && body[0] === row && header === undefined && numbersIn(row).length > 1);
@@ -85,8 +87,7 @@ export function isHeader({ cells, line }: Row, below: Row[], { header, transpose
   if (over.length < 2 || !over.every(looksNumeric) || next.length !== cells.length || isBlank(cells[0])) return true;
   // Without a header, the columns' numbers are their names.
   const names = new Set(expect.filter((name) => !looksNumeric(next[Number(name) - 1])).map(columnKey));
-  if (cells.some((cell) => names.has(columnKey(textOf(cell)))) || (transpose && over.length < cells.length))
-    return true;
+  if (cells.some((cell) => names.has(keyOf(cell))) || (transpose && over.length < cells.length)) return true;
   const texts = over.map((cell) => textOf(cell).trim());
   const values = texts.map((text) => Number(text.replace(',', '.')));
   // pandas counts its columns from 0, and years follow one another.
