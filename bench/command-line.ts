@@ -12,7 +12,7 @@ import { atMost, type Check, checksTable, table, threeDigits } from './report.js
 import { timed, timeInTurn } from './timing.js';
 
 const { rows, rounds, only } = new Command('npm run bench:cli --')
-  .option('--rows <count>', 'rows of the timed files', Number, 2_000_000)
+  .option('--rows <count>', 'rows of the timed files', Number, 5_000_000)
   .option('--rounds <count>', 'timed runs of each', Number, 3)
   .option('--only <section>', 'speed, memory or start')
   .parse()

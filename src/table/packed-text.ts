@@ -4,6 +4,9 @@ const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 /** UTF-8 takes at most so many bytes for one unit of a string. */
 const MOST_BYTES = 3;
 
+/** Parquet puts a length of so many bytes before each text. */
+const WIDEST_GAP = 4;
+
 /** Undefined unless the bytes are ASCII. */
 export function asciiOf(bytes: Uint8Array): string | undefined {
   const text = decoder.decode(bytes);
@@ -65,22 +68,37 @@ export class PackedText {
     return PackedText.at(new TextPool(bytes), offsets);
   }
 
-  /** The pieces' cells in new bytes, with `gap` free bytes before each. */
-  static joined(pieces: readonly PackedText[], gap = 0): PackedText {
+  /** The pieces' cells in new bytes, with `gap` bytes of any value before each. The default is the gap that they have. */
+  static joined(pieces: readonly PackedText[], gap = pieces[0].gap() ?? 0): PackedText {
     const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
     const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.byteLength(), gap * length));
-    const [newStarts, newEnds] = [new Int32Array(length), new Int32Array(length)];
+    const all = new PackedText(new TextPool(bytes), new Int32Array(length), new Int32Array(length));
     let row = 0;
-    let at = 0;
     for (const piece of pieces) {
-      const { starts, ends } = piece;
-      for (let i = 0; i < starts.length; i++, row++) {
-        newStarts[row] = newEnds[row] = at + gap;
-        at += gap + ends[i] - starts[i];
-      }
-      piece.copyTo(bytes, newEnds.subarray(row - piece.length, row));
+      const part = all.slice(row, row + piece.length);
+      piece.layOut(part, row === 0 ? 0 : all.ends[row - 1], gap);
+      if (piece.gap() === gap) bytes.set(piece.pool.bytes.subarray(piece.starts[0], piece.ends.at(-1)), part.starts[0]);
+      else piece.copyTo(bytes, part.starts.slice());
+      row += piece.length;
     }
-    return new PackedText(new TextPool(bytes), newStarts, newEnds);
+    return all;
+  }
+
+  /** The bytes between neighbours, if they are few and always as many. */
+  private gap(): number | undefined {
+    const { starts, ends } = this;
+    const gap = starts[1] - ends[0];
+    for (let row = 2; row < starts.length; row++) if (starts[row] - ends[row - 1] !== gap) return undefined;
+    return gap >= 0 && gap <= WIDEST_GAP ? gap : undefined;
+  }
+
+  private layOut(target: PackedText, from: number, gap: number): void {
+    const { starts, ends } = this;
+    for (let row = 0, at = from; row < starts.length; row++) {
+      target.starts[row] = at + gap;
+      at += gap + ends[row] - starts[row];
+      target.ends[row] = at;
+    }
   }
 
   /** Copies each cell to its place, and moves the place past it. */
@@ -99,7 +117,7 @@ export class PackedText {
     }
   }
 
-  byteLength(): number {
+  private byteLength(): number {
     let sum = 0;
     for (let row = 0; row < this.length; row++) sum += this.ends[row] - this.starts[row];
     return sum;

@@ -7,7 +7,7 @@ import { decodeSchema } from '@uwdata/flechette/src/decode/schema.js';
 import { readInt16, readInt32, readInt64, readObject } from '@uwdata/flechette/src/util/read.js';
 import { checkHeldBytes } from '../limits.js';
 import type { Sliceable } from '../types.js';
-import { type ByteReader, bytesAt, concatenated } from './byte-reader.js';
+import { type ByteReader, bytesAt, concatenated, rangesOf } from './byte-reader.js';
 
 /** Places of fields in the format's flatbuffers. */
 const FOOTER = { version: 4, schema: 6, dictionaries: 8, records: 10 };
@@ -46,10 +46,15 @@ export async function* fileMessages(file: Sliceable, onRead: (fraction: number) 
   const version = get(FOOTER.version, readInt16, 0) as Version_;
   yield get(FOOTER.schema, (bytes, at) => decodeSchema(bytes, at, version));
   const blocks = [FOOTER.dictionaries, FOOTER.records].flatMap((place) => get(place, decodeBlocks, []));
-  for (const [i, { offset, metadataLength, bodyLength }] of blocks.entries()) {
-    checkBatchBytes(metadataLength + bodyLength);
-    const { content } = decodeMessage(await bytesAt(file, offset, offset + metadataLength + bodyLength), 0);
-    onRead((i + 1) / blocks.length);
+  const ranges = blocks.map(({ offset, metadataLength, bodyLength }): [number, number] => [
+    offset,
+    offset + metadataLength + bodyLength,
+  ]);
+  for (const [start, end] of ranges) checkBatchBytes(end - start);
+  let done = 0;
+  for await (const bytes of rangesOf(file, ranges)) {
+    const { content } = decodeMessage(bytes, 0);
+    onRead(++done / ranges.length);
     if (content) yield content;
   }
 }

@@ -30,7 +30,7 @@ function typeOf({ type, clock }: Field): arrow.DataType {
 }
 
 function textColumn(cells: PackedText): arrow.Column<unknown> {
-  const { pool, ends, length } = PackedText.joined([cells]);
+  const { pool, ends, length } = PackedText.joined([cells], 0);
   const offsets = new Int32Array(length + 1);
   offsets.set(ends, 1);
   const type = arrow.utf8();
