@@ -1,18 +1,13 @@
 // Turns a .wgsl file into a module: one in shaders/lib exports a Source, and any other a Shader (src/gpu/shader.ts).
-import { readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { basename, dirname } from 'node:path';
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
-import { withoutComments, withoutSpaces, withShortNames, withShortPhrases } from './wgsl-minify.mjs';
+import { IMPORT, importsOf, LIBRARY, pathOf, read, readWithImports } from './wgsl-files.mjs';
+import { withoutSpaces, withShortNames, withShortPhrases } from './wgsl-minify.mjs';
 
-const LIBRARY = fileURLToPath(new URL('../shaders/lib', import.meta.url));
 const WORD_BYTES = 4;
-const IMPORT = /^#import ([\w-]+)$/gm;
 const UNROLLED_LOOP = /^( *)@unroll(?:\((\w+)\))? for \(var (\w+) = 0u; \w+ < (\w+); \w+\+\+\) \{(\n[\s\S]*?)^\1\}$/m;
 
-const pathOf = (name) => join(LIBRARY, `${name}.wgsl`);
 const variableFor = (name) => `lib_${name.replaceAll('-', '_')}`;
-const read = (path) => withoutComments(readFileSync(path, 'utf8'));
 
 /** The text with its directives, other than imports, as the marks that src/gpu/shader.ts describes. */
 function withMarks(text) {
@@ -36,14 +31,8 @@ function sourceOf(text, tidy) {
   return `[${pieces.filter(Boolean).join(', ')}]`;
 }
 
-/** The names of all that a file imports, directly or not, each after its own imports. */
-function importsOf(path) {
-  const direct = [...read(path).matchAll(IMPORT)].map(([, name]) => name);
-  return [...new Set(direct.flatMap((name) => [...importsOf(pathOf(name)), name]))];
-}
-
 function reflectLayouts(path, shortNames) {
-  const source = [...importsOf(path).map(pathOf), path].map(read).join('\n');
+  const source = readWithImports(path);
   // Function bodies are left out: they hold directives, which are not WGSL until the shader is specialised.
   const { storage, uniforms } = new WgslReflect(source.match(/^struct View \{[^}]*\}|^@group.*$/gm).join('\n'));
   const [view] = uniforms;

@@ -1,10 +1,10 @@
 // Shortens the kernels, which saves every application about 5 kB after gzip. The minifiers for plain WGSL cannot read
 // our directives, and work on whole programs, where we ship each file once.
 import { readdirSync, readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { commonestFirst, LETTERS, PAIRS, shareNames } from './short-names.mjs';
+import { read, readWithImports, SHADERS } from './wgsl-files.mjs';
 
-const SHADERS = fileURLToPath(new URL('../shaders/', import.meta.url));
 const PHRASES = JSON.parse(readFileSync(new URL('../src/gpu/phrases.json', import.meta.url), 'utf8'));
 
 const FUNCTION = /^fn (?:.*\}$|[\s\S]*?^\})/gm;
@@ -20,15 +20,11 @@ const KEYWORD = /^(?:as|do|fn|if|of)$/;
 /** Swizzles, and the members of WGSL's own structs. */
 const BUILT_IN_MEMBER = /^(?:[xyzw]{1,4}|[rgba]{1,4}|fract|exp|whole|old_value|exchanged)$/;
 
-export function withoutComments(text) {
-  return text.replace(/ *\/\/.*$/gm, '').replace(/\n+/g, '\n');
-}
-
-const everything = readdirSync(SHADERS, { recursive: true })
+const files = readdirSync(SHADERS, { recursive: true })
   .filter((name) => name.endsWith('.wgsl'))
   .sort()
-  .map((name) => withoutComments(readFileSync(SHADERS + name, 'utf8')))
-  .join('\n');
+  .map((name) => join(SHADERS, name));
+const everything = files.map(read).join('\n');
 
 /** Named literals that are shorter in the places where they are used. */
 const literals = new Map(
@@ -43,7 +39,17 @@ const LONGER_NAMES = [
   ...PAIRS.filter((pair) => !KEYWORD.test(pair) && !BUILT_IN_MEMBER.test(pair)),
   ...PAIRS.map((pair) => `${pair}0`),
 ];
-const globals = new Map([...new Set(everything.match(GLOBAL))].map((name, i) => [name, LONGER_NAMES[i]]));
+
+// Globals that never meet in one kernel share a name.
+const globalsOf = (code) => (code.match(GLOBAL) ?? []).filter((name) => !literals.has(name));
+const globals = shareNames(
+  new Set(globalsOf(everything)),
+  files
+    .map(readWithImports)
+    .filter((code) => code.includes('@compute'))
+    .map(globalsOf),
+  LONGER_NAMES,
+);
 
 const structs = everything.match(STRUCT).map((struct) => struct.match(MEMBER));
 const keptMembers = structs.flat().filter((name) => BUILT_IN_MEMBER.test(name));
