@@ -55,7 +55,7 @@ function solve({ gaps, counts }: Levels, saddle: number, shift: number, { nodes 
   let integral = 0;
   let magnitude = 0;
   for (let at = 0; at < nodes.length; at += STRIDE) {
-    const [uRe, uIm] = [nodes[at], nodes[at + 1]];
+    const [uRe, uIm, firstRe, firstIm] = [nodes[at], nodes[at + 1], nodes[at + 4], nodes[at + 5]];
     let logSize = uRe;
     let angle = 0;
     for (let a = 0; a < gaps.length; a++) {
@@ -66,9 +66,9 @@ function solve({ gaps, counts }: Levels, saddle: number, shift: number, { nodes 
       gRe[a] = (1 + re) / (1 + excess);
       gIm[a] = -im / (1 + excess);
     }
-    const [size, cos, sin] = [Math.exp(logSize), Math.cos(angle), Math.sin(angle)];
-    const cRe = size * (cos * nodes[at + 4] - sin * nodes[at + 5]);
-    const cIm = size * (cos * nodes[at + 5] + sin * nodes[at + 4]);
+    const [size, cos, sin] = [Math.exp(logSize) / (firstRe ** 2 + firstIm ** 2), Math.cos(angle), Math.sin(angle)];
+    const cRe = size * (cos * firstRe + sin * firstIm);
+    const cIm = size * (sin * firstRe - cos * firstIm);
     integral += cRe;
     magnitude += Math.sqrt(cRe * cRe + cIm * cIm);
     for (let a = 0; a < gaps.length; a++) {

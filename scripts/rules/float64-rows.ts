@@ -18,7 +18,7 @@ export function hardLevels(parts: number, random: Random): Levels {
       ? Math.abs(parts + random.uniform(-3, 14) * Math.sqrt(parts))
       : kind < 0.9
         ? parts * logUniform(0.01, 40)
-        : logUniform(1, 1e30);
+        : logUniform(10, kind < 0.95 ? 1e5 : 1e30);
   const counts = [top, middle, parts - top - middle];
   return { gaps: [0, middleGap, gap].filter((_, i) => counts[i] > 0), counts: counts.filter((count) => count > 0) };
 }

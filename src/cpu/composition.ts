@@ -32,7 +32,7 @@ export function readShares(x: FloatArray, start: number, close: boolean, shares:
 }
 
 /** Σ gap × share: Infinity if any share falls on an absent part. */
-export function meanGap(parts: number, shares: Float64Array, gaps: Float64Array, firstGap = 0, firstShare = 0): number {
+export function meanGap(parts: number, shares: FloatArray, gaps: Float64Array, firstGap = 0, firstShare = 0): number {
   let sum = 0;
   let run = 0;
   for (let i = 0; i < parts; i++) {

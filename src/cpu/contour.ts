@@ -1,3 +1,4 @@
+import type { FloatArray } from '../batch/types.js';
 import { contourFor, STRIDE } from './nodes.js';
 import { Denominator } from './product.js';
 import { FIXED_PARTS, MAX_NODES } from './rules.js';
@@ -7,13 +8,12 @@ import { sumOverNodes } from './terms.js';
 
 /** The midpoint rule for Z = ∮ exp(z) / Π (z − eta) dz / 2πj. One set of terms gives log Z and every mean. */
 export class RowSolver {
-  /** log Z − top, of the row last solved. */
-  logAboveTop = 0.5;
-  /** The sum of the real parts of its terms. */
+  /** The sum of the real parts of the terms, for the row last solved. */
   integral = 0.5;
   /** How far right of its top logit the contour passes. */
   shift = 0.5;
   nodes: number[] = [];
+  /** A complex number at each node. */
   readonly terms = scratchOf(STRIDE * MAX_NODES);
   readonly parts: number;
   readonly denominator: Denominator;
@@ -34,11 +34,15 @@ export class RowSolver {
     this.shift = saddle.shift + shift;
     denominator.weigh(gaps, this.shift);
     this.integral = denominator.writeTerms(nodes, this.terms);
-    this.logAboveTop = this.shift - denominator.logSpans + Math.log(this.integral / denominator.spans);
+  }
+
+  /** log Z − top, of the row last solved. */
+  logAboveTop(): number {
+    return this.shift - this.denominator.logSpans + Math.log(this.integral / this.denominator.spans);
   }
 
   /** The means of the row last solved. */
-  writeMeans(means: Float64Array, start: number): void {
+  writeMeans(means: FloatArray, start: number): void {
     const { sums, parts } = this;
     const { weights } = this.denominator;
     const scale = 1 / this.integral;

@@ -77,11 +77,12 @@ export class DivergenceEvaluator {
     const { solver, scratch } = this;
     const { pGaps, qGaps, change } = this.pair;
     solver.solve(qGaps);
-    const ofQ = solver.logAboveTop;
+    const ofQ = solver.logAboveTop();
     solver.solve(pGaps);
     solver.writeMeans(scratch, 0);
-    const direct = ofQ - solver.logAboveTop - meanGap(solver.parts, scratch, change);
-    if (!isNear(direct, Math.max(Math.abs(solver.logAboveTop), meanGap(solver.parts, scratch, pGaps)))) return direct;
+    const ofP = solver.logAboveTop();
+    const direct = ofQ - ofP - meanGap(solver.parts, scratch, change);
+    if (!isNear(direct, Math.max(Math.abs(ofP), meanGap(solver.parts, scratch, pGaps)))) return direct;
     for (let i = 0; i < scratch.length; i++) scratch[i] = (2 * pGaps[i] + qGaps[i]) / 3;
     depthsToGaps(scratch);
     solver.solve(scratch);

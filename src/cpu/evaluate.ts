@@ -8,13 +8,20 @@ import { type GapReader, gapReaderFor } from './gaps.js';
 import { Moments } from './moments.js';
 import { isValidVector } from './vector.js';
 
+function copyRow(parts: number, out: FloatArray, to: number, values: FloatArray, start: number): void {
+  if (out !== values) for (let i = 0; i < parts; i++) out[to + i] = values[start + i];
+}
+
+function divideByLambda(parts: number, gradient: FloatArray, to: number, lambda: FloatArray, start: number): void {
+  for (let i = 0; i < parts; i++) if (lambda[start + i] > 0) gradient[to + i] /= lambda[start + i];
+}
+
 /** Computes one job's chunks in float64. */
 export class CpuEvaluator {
   private readonly job: Job;
   private readonly solver: RowSolver;
   private readonly moments: Moments | undefined;
   private readonly readGaps: GapReader;
-  private readonly needsMeans: boolean;
   private readonly onlyMode: boolean;
   private readonly rowGaps: Float64Array;
   private readonly shares: Float64Array;
@@ -26,13 +33,12 @@ export class CpuEvaluator {
   private readonly tops: Float64Array;
   private readonly logsAboveTop: Float64Array;
   private readonly gaps: Float64Array;
-  private readonly means: Float64Array;
+  private readonly sharedMeans: Float64Array | undefined;
 
   constructor(job: Job) {
     const { parts, fanOut } = job;
     this.job = job;
     this.solver = new RowSolver(parts);
-    this.needsMeans = job.outputs.some(needsMeans);
     this.onlyMode = job.outputs.every((name) => name === 'mode');
     this.moments = job.outputs.some(isSecondOrder) ? new Moments(this.solver) : undefined;
     this.readGaps = gapReaderFor(job.inputs.parameters);
@@ -42,27 +48,32 @@ export class CpuEvaluator {
     this.tops = new Float64Array(fanOut);
     this.logsAboveTop = new Float64Array(fanOut);
     this.gaps = fanOut === 1 ? this.rowGaps : new Float64Array(fanOut * parts);
-    this.means = new Float64Array(fanOut * parts);
+    this.sharedMeans = job.sharesParameters ? this.roomForMeans(fanOut) : undefined;
   }
 
   run(chunk: Chunk): void {
-    const { job, gaps, means, shares, tops, logsAboveTop, sharedParameters, moments } = this;
+    const { job, gaps, shares, tops, logsAboveTop, sharedParameters, moments } = this;
     const { parts, fanOut, close } = job;
     const { x, vector } = chunk.inputs;
     const parameters = sharedParameters ?? (chunk.inputs.parameters as FloatArray);
-    const divisors = job.inputs.parameters?.parameter === 'lambda' ? parameters : undefined;
+    const inLambda = job.inputs.parameters?.parameter === 'lambda';
     const { results } = withTermsForTotals(job, chunk);
     // Looked up once, as the shape of `results` differs from call to call.
     const { logNormalizer, logLikelihood, entropy, mean, mode, logNormalizerGradient, logLikelihoodGradient } = results;
+    // The means go straight into a float64 result if there is one, and are read before it is changed.
+    const means =
+      this.sharedMeans ??
+      [mean, logNormalizerGradient, logLikelihoodGradient].find((values) => values instanceof Float64Array) ??
+      this.roomForMeans(chunk.rows);
     for (; sharedParameters && this.solvedSharedRows < fanOut; this.solvedSharedRows++) {
-      this.solve(parameters, this.solvedSharedRows * parts, this.solvedSharedRows);
+      this.solve(parameters, this.solvedSharedRows * parts, this.solvedSharedRows, means);
     }
     let validX = true;
     for (let row = 0, result = 0; row < chunk.rows; row++) {
       if (x && row * parts < x.length) validX = readShares(x, row * parts, close, shares);
       const vectorStart = vector ? startOf(vector, row, parts) : 0;
       const valid = validX && (!vector || isValidVector(vector, vectorStart, parts));
-      if (!sharedParameters) this.solve(parameters, row * parts, 0);
+      if (!sharedParameters) this.solve(parameters, row * parts, 0, means);
       for (let slot = 0; slot < fanOut; slot++, result++) {
         const start = (sharedParameters ? slot : row) * parts;
         const from = slot * parts;
@@ -73,11 +84,21 @@ export class CpuEvaluator {
         }
         if (logNormalizer) logNormalizer[result] = tops[slot] + logsAboveTop[slot];
         if (logLikelihood) logLikelihood[result] = -meanGap(parts, shares, gaps, from) - logsAboveTop[slot];
-        if (entropy) entropy[result] = meanGap(parts, means, gaps, from, from) + logsAboveTop[slot];
         if (mode) this.writeMode(mode, to, from);
-        if (mean) for (let i = 0; i < parts; i++) mean[to + i] = means[from + i];
-        if (logNormalizerGradient) this.writeGradient(logNormalizerGradient, to, from, undefined, divisors, start);
-        if (logLikelihoodGradient) this.writeGradient(logLikelihoodGradient, to, from, shares, divisors, start);
+        if (means) {
+          if (entropy) entropy[result] = meanGap(parts, means, gaps, from, start) + logsAboveTop[slot];
+          if (mean) copyRow(parts, mean, to, means, start);
+          if (logLikelihoodGradient) {
+            for (let i = 0; i < parts; i++) {
+              logLikelihoodGradient[to + i] = gaps[from + i] < Infinity ? shares[i] - means[start + i] : 0;
+            }
+            if (inLambda) divideByLambda(parts, logLikelihoodGradient, to, parameters, start);
+          }
+          if (logNormalizerGradient) {
+            copyRow(parts, logNormalizerGradient, to, means, start);
+            if (inLambda) divideByLambda(parts, logNormalizerGradient, to, parameters, start);
+          }
+        }
         if (!moments) continue;
         if (slot !== this.lastSolved) this.solve(parameters, start, slot);
         this.writeMoments(moments, results, result, vector as FloatArray, vectorStart);
@@ -86,31 +107,19 @@ export class CpuEvaluator {
     addUpTerms(job, results, chunk);
   }
 
-  private solve(parameters: FloatArray, start: number, slot: number): void {
+  private roomForMeans(rows: number): Float64Array | undefined {
+    return this.job.outputs.some(needsMeans) ? new Float64Array(rows * this.job.parts) : undefined;
+  }
+
+  private solve(parameters: FloatArray, start: number, slot: number, means?: FloatArray): void {
     const { solver, rowGaps, job } = this;
     this.tops[slot] = this.readGaps(parameters, start, rowGaps);
     if (this.gaps !== rowGaps) this.gaps.set(rowGaps, slot * job.parts);
     if (Number.isNaN(this.tops[slot]) || this.onlyMode) return;
     solver.solve(rowGaps);
     this.lastSolved = slot;
-    this.logsAboveTop[slot] = solver.logAboveTop;
-    if (this.needsMeans) solver.writeMeans(this.means, slot * job.parts);
-  }
-
-  /** Of the log-likelihood if there are shares, else of log Z. By `lambda` if there are divisors. */
-  private writeGradient(
-    gradient: FloatArray,
-    to: number,
-    from: number,
-    shares: Float64Array | undefined,
-    divisors: FloatArray | undefined,
-    start: number,
-  ): void {
-    const { gaps, means } = this;
-    for (let i = 0; i < this.job.parts; i++) {
-      const byLogit = shares ? shares[i] - means[from + i] : means[from + i];
-      gradient[to + i] = gaps[from + i] === Infinity ? 0 : divisors ? byLogit / divisors[start + i] : byLogit;
-    }
+    if (means) solver.writeMeans(means, start);
+    this.logsAboveTop[slot] = solver.logAboveTop();
   }
 
   private writeMode(mode: FloatArray, to: number, from: number): void {

@@ -9,29 +9,26 @@ const readEta: GapReader = (values, start, gaps) => {
   let highest = -Infinity;
   for (let i = 0; i < gaps.length; i++) if (values[start + i] > highest) highest = values[start + i];
   for (let i = 0; i < gaps.length; i++) {
-    const logit = values[start + i];
-    gaps[i] = highest - logit;
-    if (!isModerate(highest - logit) && logit !== -Infinity) return NaN;
+    const gap = highest - values[start + i];
+    gaps[i] = gap;
+    // The first test is the cheap one, and settles nearly every part.
+    if (!(gap < 1e30 || values[start + i] === -Infinity || isModerate(gap))) return NaN;
   }
   return highest > -Infinity ? highest : NaN;
 };
 
 const readLambda: GapReader = (values, start, gaps) => {
   let highest = 0;
-  for (let i = 0; i < gaps.length; i++) {
-    const weight = values[start + i];
-    if (!(weight >= 0 && weight < Infinity)) return NaN;
-    if (weight > highest) highest = weight;
-  }
-  if (highest === 0) return NaN;
+  for (let i = 0; i < gaps.length; i++) if (values[start + i] > highest) highest = values[start + i];
   const top = Math.log(highest);
   for (let i = 0; i < gaps.length; i++) {
     const weight = values[start + i];
     // The log of the ratio loses nothing to the scale of the weights, but the ratio can overflow.
-    const ratio = highest / Math.abs(weight);
-    gaps[i] = ratio < Infinity ? Math.log(ratio) : top - Math.log(weight);
+    const ratio = highest / weight;
+    if (!(weight >= 0)) return NaN;
+    gaps[i] = Number.isFinite(ratio) ? Math.log(ratio) : top - Math.log(weight);
   }
-  return top;
+  return Number.isFinite(top) ? top : NaN;
 };
 
 export function gapReaderFor(input: Input | undefined): GapReader {

@@ -63,10 +63,10 @@ export class MgfEvaluator {
       }
       if (before === undefined || !broadcast) {
         solver.solve(tilted.gaps);
-        before = solver.logAboveTop;
+        before = solver.logAboveTop();
       }
       solver.solve(tilted.tiltedGaps);
-      out[row] = rise + (solver.logAboveTop - before);
+      out[row] = rise + (solver.logAboveTop() - before);
     }
   }
 }

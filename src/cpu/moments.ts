@@ -10,6 +10,8 @@ export class Moments {
   private readonly solver: RowSolver;
   private readonly weights: number[];
   private readonly byPart: number[];
+  /** What a part adds to its own entry of Σ v, beyond a covariance with another part like it. */
+  private readonly own: number[];
   /** A complex number at each node. */
   private readonly sums = scratchOf(STRIDE * MAX_NODES);
 
@@ -17,6 +19,7 @@ export class Moments {
     this.solver = solver;
     this.weights = solver.denominator.weights;
     this.byPart = solver.sums;
+    this.own = scratchOf(solver.parts);
   }
 
   writeVariances(out: FloatArray, start: number, step: number): void {
@@ -48,18 +51,18 @@ export class Moments {
 
   /** Returns vᵀ Σ v. */
   writeProduct(vector: FloatArray, from: number, out: FloatArray, start: number): number {
-    const { weights, byPart } = this;
+    const { weights, byPart, own } = this;
     const { parts } = this.solver;
     const atTop = vector[from + this.topPart()];
     for (let i = 0; i < parts; i++) {
       const centred = vector[from + i] - atTop;
-      out[start + i] = weights[i] * weights[i] * centred * this.addToSums(i, centred);
+      own[i] = weights[i] * weights[i] * centred * this.addToSums(i, centred);
     }
     this.crossWithParts(0, parts);
     let quadratic = 0;
     for (let i = 0; i < parts; i++) {
-      out[start + i] += byPart[i];
-      quadratic += (vector[from + i] - atTop) * out[start + i];
+      out[start + i] = own[i] + byPart[i];
+      quadratic += (vector[from + i] - atTop) * (own[i] + byPart[i]);
     }
     return quadratic;
   }

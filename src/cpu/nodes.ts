@@ -10,11 +10,11 @@ export const STEPS = 16;
 /** A rule at one width and skew. */
 export interface Contour {
   shift: number;
-  /** For each node: u, 1 / u and exp(j Im u) du / πj, each as two numbers, then |u|² and exp(Re u). */
+  /** For each node: u, 1 / u and πj / (exp(j Im u) du), each as two numbers, then |u|² and exp(Re u). */
   nodes: number[];
 }
 
-/** Filled as rows need them, so that a row takes no sine, cosine or exponential. About a megabyte at most. */
+/** Filled as rows need them, so that a row takes no sine, cosine or exponential. A few megabytes at most. */
 const contours: Contour[][] = [];
 
 export function contourOf({ nodes: count, curve, bySkew }: Rule, width: number, skew: number): Contour {
@@ -29,7 +29,8 @@ export function contourOf({ nodes: count, curve, bySkew }: Rule, width: number, 
     const stepIm = (t * (2 * bend + 4 * curl * t * t)) / count / Math.PI;
     const turnedRe = Math.cos(im) * stepRe - Math.sin(im) * stepIm;
     const turnedIm = Math.cos(im) * stepIm + Math.sin(im) * stepRe;
-    nodes.push(re, im, re / norm, -im / norm, turnedRe, turnedIm, norm, Math.exp(re));
+    const size = stepRe * stepRe + stepIm * stepIm;
+    nodes.push(re, im, re / norm, -im / norm, turnedRe / size, -turnedIm / size, norm, Math.exp(re));
   }
   return { shift, nodes };
 }

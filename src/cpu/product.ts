@@ -59,8 +59,9 @@ export class Denominator {
       const norm = nodes[node + 6];
       const twiceReal = uRe + uRe;
       let decay = nodes[node + 7];
-      let re = 1;
-      let im = 0;
+      // Starting from the reciprocal of the numerator saves a multiplication.
+      let re = nodes[node + 4];
+      let im = nodes[node + 5];
       for (let at = 0, logDecay = uRe; ; ) {
         for (const end = Math.min(at + BLOCK_PARTS, coefficients.length); at < end; at += 4) {
           // Reducing by u² = 2 Re(u) u − |u|² keeps the arithmetic real.
@@ -75,6 +76,7 @@ export class Denominator {
           re = nextRe;
         }
         if (at === coefficients.length) break;
+        // Over many blocks the product and exp(Re u) both leave the range, though their quotient does not.
         const size = Math.abs(re) + Math.abs(im);
         re /= size;
         im /= size;
@@ -82,8 +84,8 @@ export class Denominator {
         decay = Math.exp(logDecay);
       }
       const scale = decay / (re * re + im * im);
-      const termRe = scale * (nodes[node + 4] * re + nodes[node + 5] * im);
-      terms[node + 1] = scale * (nodes[node + 5] * re - nodes[node + 4] * im);
+      const termRe = scale * re;
+      terms[node + 1] = -scale * im;
       terms[node] = termRe;
       integral += termRe;
     }

@@ -23,6 +23,7 @@ export const MAX_NODES = 18;
 
 export const RULES: Rule[] = [
   { parts: 8, nodes: 14, curve: [7.08, 25.05, -0.34, 26.03, 8.52] },
+  { parts: 10, nodes: 14, curve: [8.36, 27.52, -0.37, 27.15, 8.68] },
   { parts: FIXED_PARTS, nodes: 16, curve: [9.22, 28.07, 3.4, 25.57, 12.67] },
   { parts: 32, nodes: 16, curve: [-0.16, 4.23, 3.57, 0.11, -4.5], bySkew: [3.52, 17.07, 3.97, 22.74, 14.04] },
   {

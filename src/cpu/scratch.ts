@@ -1,4 +1,5 @@
-/** Room for doubles. Engines allocate a plain array faster than a typed one, and index it with fewer checks. */
+/** Zeros. Engines allocate a plain array faster than a typed one, and index it with fewer checks. */
 export function scratchOf(length: number): number[] {
-  return new Array(length).fill(NaN).fill(0);
+  // Unlike 0, −0 is no small integer, so the array holds doubles from the start.
+  return new Array(length).fill(-0);
 }
