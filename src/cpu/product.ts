@@ -6,6 +6,8 @@ const RESCALE = 2 ** 256;
 
 /** The product of so many factors 1 + w u, and its square, stay inside the range of float64. */
 const BLOCK_PARTS = 256;
+/** A product within this factor of 1 is not rescaled, which would cost a fixed curve some of its accuracy. */
+const SAFE_SIZE = 1e20;
 
 /** The denominator of the integrand at a node u: Π (shift + gap) × Π (1 + w u). */
 export class Denominator {
@@ -78,6 +80,7 @@ export class Denominator {
         if (at === coefficients.length) break;
         // Over many blocks the product and exp(Re u) both leave the range, though their quotient does not.
         const size = Math.abs(re) + Math.abs(im);
+        if (size > 1 / SAFE_SIZE && size < SAFE_SIZE) continue;
         re /= size;
         im /= size;
         logDecay -= Math.log(size);
