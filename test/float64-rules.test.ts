@@ -11,7 +11,7 @@ const ROWS = 24;
 const OUTPUTS = ['logNormalizer', 'entropy', 'mean', 'variance', 'covariance', 'covarianceProduct'];
 
 // Both sides of each change of rule, and of the first rescaling of the product.
-const PRESENT = [1, 2, 3, ...RULES.slice(0, -1).flatMap(({ parts }) => [parts, parts + 1]), 256, 257];
+const PRESENT = [1, 2, ...RULES.slice(0, -1).flatMap(({ parts }) => [parts, parts + 1]), 256, 257];
 
 it.each(PRESENT)('the CPU stays within the bounds on hard rows with %i present parts', (present) => {
   const random = new Random(present);

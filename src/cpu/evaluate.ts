@@ -13,7 +13,10 @@ function copyRow(parts: number, out: FloatArray, to: number, values: FloatArray,
 }
 
 function divideByLambda(parts: number, gradient: FloatArray, to: number, lambda: FloatArray, start: number): void {
-  for (let i = 0; i < parts; i++) if (lambda[start + i] > 0) gradient[to + i] /= lambda[start + i];
+  for (let i = 0; i < parts; i++) {
+    const weight = lambda[start + i];
+    if (weight > 0) gradient[to + i] /= weight;
+  }
 }
 
 /** Computes one job's chunks in float64. */

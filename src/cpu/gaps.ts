@@ -21,12 +21,14 @@ const readLambda: GapReader = (values, start, gaps) => {
   let highest = 0;
   for (let i = 0; i < gaps.length; i++) if (values[start + i] > highest) highest = values[start + i];
   const top = Math.log(highest);
+  // The log of the ratio loses nothing to the scale of the weights, but the ratio can overflow.
+  for (let i = 0; i < gaps.length; i++) gaps[i] = highest / values[start + i];
+  // In a loop of their own, the logs do not wait for the divisions.
   for (let i = 0; i < gaps.length; i++) {
-    const weight = values[start + i];
-    // The log of the ratio loses nothing to the scale of the weights, but the ratio can overflow.
-    const ratio = highest / weight;
-    if (!(weight >= 0)) return NaN;
-    gaps[i] = Number.isFinite(ratio) ? Math.log(ratio) : top - Math.log(weight);
+    const ratio = gaps[i];
+    if (ratio > 0 && ratio < Infinity) gaps[i] = Math.log(ratio);
+    else if (values[start + i] >= 0) gaps[i] = top - Math.log(values[start + i]);
+    else return NaN;
   }
   return Number.isFinite(top) ? top : NaN;
 };

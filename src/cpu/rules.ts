@@ -22,6 +22,7 @@ export const FIXED_PARTS = 14;
 export const MAX_NODES = 18;
 
 export const RULES: Rule[] = [
+  { parts: 3, nodes: 12, curve: [5.1, 21.07, -1.22, 24.33, 6.16] },
   { parts: 8, nodes: 14, curve: [7.08, 25.05, -0.34, 26.03, 8.52] },
   { parts: 10, nodes: 14, curve: [8.36, 27.52, -0.37, 27.15, 8.68] },
   { parts: FIXED_PARTS, nodes: 16, curve: [9.22, 28.07, 3.4, 25.57, 12.67] },
