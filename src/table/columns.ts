@@ -1,6 +1,8 @@
 import { distance } from 'fastest-levenshtein';
+import { cellsAt } from './blocks.js';
 import { TableError } from './errors.js';
-import type { Table } from './types.js';
+import { looksNumeric } from './numbers.js';
+import type { Block, Table } from './types.js';
 import { listed, quoted } from './wording.js';
 
 const LISTED_COLUMNS = 40;
@@ -20,10 +22,12 @@ export function namesIn(list: string): string[] {
 /** Finds a table's columns by name. `subject` says in messages who asked, such as an option. */
 export class Columns {
   private readonly file: string;
+  private readonly preview: Block | undefined;
   private readonly names: string[];
   private readonly byKey = new Map<string, number[]>();
 
-  constructor({ name, fields }: Pick<Table, 'name' | 'fields'>) {
+  constructor({ name, fields, preview }: Pick<Table, 'name' | 'fields'> & Partial<Table>) {
+    this.preview = preview;
     this.file = name;
     this.names = fields.map((field) => field.name);
     for (const [column, heading] of this.names.entries()) {
@@ -64,6 +68,16 @@ export class Columns {
       const places = namesakes.map((column) => column + 1).join(' and ');
       this.refuse(`${subject}: columns ${places} are both called ${quoted(name)}. Rename one`);
     }
+    if (
+      this.preview &&
+      Array.from(cellsAt(this.preview, 0)).some(
+        (cell) => typeof cell === 'string' && !looksNumeric(cell) && columnKey(cell) === columnKey(name),
+      )
+    )
+      throw new TableError(
+        `${this.file}: ${subject}: there is no column ${quoted(name)}, but a row of that name.`,
+        'If the parts are rows, pass --transpose.',
+      );
     const nearest = this.nearest(name).map(quoted).join(' or ');
     const all = `The columns are ${listed(this.names, LISTED_COLUMNS)}`;
     return this.refuse(

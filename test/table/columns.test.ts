@@ -57,6 +57,12 @@ describe('parts as rows', () => {
     expect(table.notes.join()).toContain('"Total", "taxonomy"');
   });
 
+  it('are suggested if a row has the name', async () => {
+    await expect(open('part,S1,S2\nsand,1,2\nclay,3,4\n', { expect: ['sand', 'clay'] }).then(partsOf)).rejects.toThrow(
+      'pass --transpose',
+    );
+  });
+
   it('lose no sample if they have no names', async () => {
     expect(await csvOf(await open('S1,S2\n1,2\n3,4\n', { transpose: true }))).toBe('sample,1,2\nS1,1,3\nS2,2,4\n');
     await expect(open('Ann,Bob\n1,2\n3,4\n', { transpose: true })).rejects.toThrow(

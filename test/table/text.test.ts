@@ -62,6 +62,28 @@ it('says what it left out, and reads totals if asked or if data follow', async (
   expect(await partsOf(await open(`${CLEAN}\n#7,1,2,3\n`))).toEqual([...X, 1, 2, 3]);
 });
 
+it.each(['Average,1,2,3\nAverage,4,5,6\n', 'Source Lake,1,2,3\n#2: deep,4,5,6\n'])(
+  'takes %j for data and not for a foot',
+  async (rows) => {
+    expect(await partsOf(await open(`${CLEAN}${rows}`.replaceAll('\n', ',a,b,c,d\n')))).toEqual([
+      ...X,
+      1,
+      2,
+      3,
+      4,
+      5,
+      6,
+    ]);
+  },
+);
+
+it('finds a header of years below a title', async () => {
+  for (const title of ['Votes, by year', 'Table,3,'])
+    expect(
+      await partsOf(await open(`${title}\nsite,2019,2020\nA,1,2\n`, { expect: ['2019', '2020'] }), '2019:2020'),
+    ).toEqual([1, 2]);
+});
+
 it('finds the foot wherever a piece of the file ends', async () => {
   for (const shift of [0, 9, 18, 27]) {
     const rows = (3 * PIECE) / 8 - 8;

@@ -71,7 +71,7 @@ export class Grid {
     if (options.header === undefined && top.line > 1) note(`the table starts on ${unit} ${top.line}.`);
     this.padded = Math.max(top.cells.length, usualLength(below));
     this.delimiter = dialect?.delimiter;
-    this.foot = new Foot(this.names.length, options.keepTotals ?? false, unit);
+    this.foot = new Foot(below, this.names.length, options.keepTotals ?? false, unit);
     this.note = note;
     this.unsent = hasHeader ? below : rows;
   }

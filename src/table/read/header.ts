@@ -22,6 +22,7 @@ export interface Candidate {
 }
 
 const keyOf = (cell: Cell): string => columnKey(textOf(cell).slice(0, LONGEST_NAME));
+const isColumnNumber = (key: string, { cells }: Row): boolean => /^\d+$/.test(key) && Number(key) <= cells.length;
 const numbersIn = ({ cells }: Row): Cell[] =>
   cells.slice(0, JUDGED_CELLS).filter((cell) => looksNumeric(cell) && !/,$/.test(textOf(cell)));
 const filledIn = ({ cells }: Row): number => cells.filter((cell) => !isBlank(cell)).length;
@@ -69,10 +70,10 @@ export function findHeader(rows: Row[], { expect = [], header, transpose }: Open
   const candidates = rows.flatMap((row) => {
     if (typeof header === 'number' && row.line !== header) return [];
     const keys = wanted.size > 0 ? row.cells.map(keyOf) : [];
-    // Names that are numbers are also found in the data.
-    const isData =
-      body.indexOf(row) > 0 || (above && body[0] === row && header === undefined && numbersIn(row).length > 1);
-    const found = isData ? 0 : new Set(keys.filter((key) => wanted.has(key))).size;
+    // Data may hold a name by chance, and a column's number all the more.
+    const isData = body.includes(row);
+    const names = new Set(keys.filter((key) => wanted.has(key) && !(isData && isColumnNumber(key, row))));
+    const found = isData && names.size < 2 ? 0 : names.size;
     const fits = row === likeliest ? (above ? 2 : 1) : 0;
     return { row, rank: [found, fits, digits, Math.min(row.cells.length, 2)] };
   });
