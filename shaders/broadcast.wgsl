@@ -5,7 +5,14 @@
 #endif
 #import summary
 
-@group(0) @binding(1) var<storage, read> summaries: array<u32>;
+#if ALL_PAIRS
+alias Summaries = array<u32>;
+#else
+// With a fixed length and a constant index, a load needs no check of its bounds.
+alias Summaries = array<u32, SUMMARY_PARAMETERS + PADDED_PARTS>;
+#endif
+
+@group(0) @binding(1) var<storage, read> summaries: Summaries;
 
 var<private> summaryStart: u32;
 var<private> highestBits: u32;
@@ -48,7 +55,6 @@ fn main(invocation: Invocation) {
   summaryStart = startOf(view.summaries, task.row - inputRow * view.fanOut);
 #else
   let inputRow = task.row;
-  summaryStart = view.summaries.x;
 #endif
   highestBits = summaries[summaryStart + SUMMARY_HIGHEST];
 #if SECOND_ORDER

@@ -58,7 +58,7 @@ fn main(invocation: Invocation) {
   while (anyRowWants(pending)) {
     let start = state;
     var sums = vec4f();
-    @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
+    @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
       var plain = vec4f();
       var weighted = vec4f();
       @unroll for (var quad = 0u; quad < QUADS; quad++) {

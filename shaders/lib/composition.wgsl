@@ -23,18 +23,13 @@ fn xQuad(quad: u32) -> vec4u {
   return select(bits, vec4u(), (bits == vec4u(SIGN_BIT)) | isPadding(quad));
 }
 
-// Negative numbers and NaN count as infinite.
-fn magnitudeKeys(bits: vec4u) -> vec4i {
-  return bitcast<vec4i>(min(bits, vec4u(INFINITY_BITS)));
-}
-
 fn amountsOf(bits: vec4u) -> vec4f {
 #if CLOSE
   // Relative to the largest entry, so that neither huge nor subnormal rows lose their sum.
   let split = splitBits(bits);
   return bitcast<vec4f>(scaleToBits(split.mantissa, split.exponent - largestExponent));
 #else
-  return bitcast<vec4f>(min(bits, bitcast<vec4u>(vec4f(2.0))));
+  return bitcast<vec4f>(min(vec4i(bits), bitcast<vec4i>(vec4f(2.0))));
 #endif
 }
 
@@ -42,17 +37,18 @@ fn amountsOf(bits: vec4u) -> vec4f {
 fn readComposition() -> Composition {
 #if CLOSE
   var keys = vec4i();
-  @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
+  @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
-      keys = max(keys, magnitudeKeys(xQuad(block * QUADS + quad)));
+      keys = max(keys, vec4i(xQuad(block * QUADS + quad)));
     }
   }
   largestExponent = splitBits(vec4u(u32(maxOverLanes(vec2i(maxOfFour(keys))).x))).exponent.x;
 #endif
-  var largest = vec4u();
+  var largest = vec4i();
+  var signs = vec4u();
   var onAbsent = vec4u();
   var sums = vec4f();
-  @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
+  @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
     var amountSums = vec4f();
     var gapSums = vec4f();
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
@@ -63,7 +59,8 @@ fn readComposition() -> Composition {
       let gaps = vec4f();
 #endif
       let amounts = amountsOf(bits);
-      largest = max(largest, bits);
+      largest = max(largest, vec4i(bits));
+      signs |= bits;
       onAbsent |= select(vec4u(), bits, isAbsentGap(gaps));
       amountSums += amounts;
       gapSums += amounts * select(gaps, vec4f(), isAbsentGap(gaps));
@@ -74,14 +71,16 @@ fn readComposition() -> Composition {
     sums += vec4f(sumOfFour(amountSums), sumOfFour(gapSums), 0.0, 0.0);
   }
   sums = sumOverLanes(sums);
-  let found = maxOverLanes(vec2i(maxOfFour(magnitudeKeys(largest)), maxOfFour(magnitudeKeys(onAbsent))));
+  // A negative number counts as infinite.
+  largest = select(largest, vec4i(vec4u(INFINITY_BITS)), signs >= vec4u(SIGN_BIT));
+  let found = maxOverLanes(vec2i(maxOfFour(largest), maxOfFour(vec4i(onAbsent))));
   inverseTotal = 1.0 / sums.x;
 #if CLOSE
   let badSum = found.x == 0;
 #else
   let badSum = abs(sums.x - 1.0) > SUM_TOLERANCE;
 #endif
-  let status = select(select(STATUS_valid, STATUS_badSum, badSum), STATUS_badX, u32(found.x) == INFINITY_BITS);
+  let status = select(select(STATUS_valid, STATUS_badSum, badSum), STATUS_badX, u32(found.x) >= INFINITY_BITS);
   return Composition(status, sums.y * inverseTotal, found.y != 0);
 }
 

@@ -13,7 +13,7 @@ fn readExtremes() -> Extremes {
   var highest = vec4i(LOWEST_KEY);
   // Complemented, so that it too is a maximum.
   var lowest = vec4i(LOWEST_KEY);
-  @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
+  @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
       let bits = parameterQuad(block * QUADS + quad);
       let keys = orderKeys(bitcast<vec4i>(bits));

@@ -5,7 +5,7 @@ const SIGN_BIT = 0x80000000u;
 const INFINITY_BITS = 0x7f800000u;
 const NEGATIVE_INFINITY_BITS = 0xff800000u;
 const NAN_BITS = 0x7fc00000u;
-const SMALLEST_NORMAL_BITS = 0x00800000u;
+const SMALLEST_NORMAL_BITS: i32 = 0x800000;
 const SQRT_HALF_BITS: i32 = 0x3f3504f3;
 const LN_2 = 0.6931471805599453;
 
@@ -17,13 +17,13 @@ struct Split {
 
 fn splitNormal(positive: vec4f) -> Split {
   let bits = bitcast<vec4i>(positive);
-  let octaves = (bits - SQRT_HALF_BITS) & vec4i(-0x800000);
+  let octaves = (bits - SQRT_HALF_BITS) & vec4i(-SMALLEST_NORMAL_BITS);
   return Split(bitcast<vec4f>(bits - octaves), octaves >> vec4u(23u));
 }
 
 fn splitBits(bits: vec4u) -> Split {
   // A subnormal's bits are its value in units of 2^-149.
-  let subnormal = bits < vec4u(SMALLEST_NORMAL_BITS);
+  let subnormal = vec4i(bits) < vec4i(SMALLEST_NORMAL_BITS);
   let split = splitNormal(select(bitcast<vec4f>(bits), vec4f(bitcast<vec4i>(bits)), subnormal));
   return Split(split.mantissa, split.exponent - select(vec4i(0), vec4i(149), subnormal));
 }
@@ -35,7 +35,7 @@ fn scaleToBits(value: vec4f, exponent: vec4i) -> vec4u {
   let biased = bitcast<vec4i>(magnitude >> vec4u(23u)) + exponent;
   let scaled = magnitude + bitcast<vec4u>(exponent << vec4u(23u));
   let saturated = select(scaled, vec4u(INFINITY_BITS), biased > vec4i(254));
-  let vanishes = (biased < vec4i(1)) | (magnitude < vec4u(SMALLEST_NORMAL_BITS));
+  let vanishes = (biased < vec4i(1)) | (vec4i(magnitude) < vec4i(SMALLEST_NORMAL_BITS));
   return select(saturated | (bits & vec4u(SIGN_BIT)), vec4u(0u), vanishes);
 }
 

@@ -103,7 +103,7 @@ fn writeOutputs(task: Task, inputRow: u32, normalizer: Normalizer) {
 #if NEEDS_MEANS
   // Backwards, so that the last part overwrites the padding that stood for it. A test before each store would cost more.
   if (stores(task)) {
-    @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
+    @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
       var blockGaps = vec4f();
       @unroll for (var quad = 0u; quad < QUADS; quad++) {
         blockGaps += writeQuad(task.row, (BLOCKS - block) * QUADS - 1u - quad, poison);

@@ -54,7 +54,7 @@ fn multiplyParts() -> Denominator {
   }
   // The product of the latest factors less 1, in which those within rounding of 1 still count.
   var excess = NodeValues();
-  @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
+  @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
     let dither = ditherOf(block);
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
       let gaps = gapQuad(block * QUADS + quad);

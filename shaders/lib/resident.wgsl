@@ -10,7 +10,7 @@ var<private> residentGaps: array<vec4f, BLOCKS * QUADS>;
 // gapQuad works once this has run.
 fn keepGaps() {
 #if RESIDENT
-  @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
+  @unroll for (var block = 0u; block < BLOCKS; block++) {
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
       residentGaps[block * QUADS + quad] = freshGapQuad(block * QUADS + quad);
     }

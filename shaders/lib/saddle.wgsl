@@ -17,7 +17,7 @@ fn powerSums(shift: f32) -> vec4f {
   var first = vec4f();
   var second = vec4f();
   var third = vec4f();
-  @unroll(ONE_BLOCK) for (var block = 0u; block < BLOCKS; block++) {
+  @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
       let weights = weightsAt(shift, gapQuad(block * QUADS + quad));
       let squares = weights * weights;

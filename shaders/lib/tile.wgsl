@@ -22,10 +22,6 @@ fn ownPlace(section: u32, part: u32) -> u32 {
   return placeOf(section, thread / LANES * PARTS + part);
 }
 
-fn addressOf(span: vec2u, task: Task, word: u32) -> u32 {
-  return startOf(span, task.firstRow + word / PARTS) + word % PARTS;
-}
-
 fn fillSection(task: Task, ofX: bool) {
   let section = select(0u, X_SECTION, ofX);
   let span = select(view.parameters, view.x, ofX);
@@ -53,11 +49,12 @@ fn fillSection(task: Task, ofX: bool) {
   }
 #endif
   for (var word = thread; word < task.rows * PARTS; word += THREADS) {
+    let at = startOf(span, task.firstRow + word / PARTS) + word % PARTS;
 #if STAGES_PARAMETERS
-    if (!ofX) { tile[placeOf(section, word)] = parameters[addressOf(span, task, word)]; }
+    if (!ofX) { tile[placeOf(section, word)] = parameters[at]; }
 #endif
 #if HAS_x
-    if (ofX) { tile[placeOf(section, word)] = x[addressOf(span, task, word)]; }
+    if (ofX) { tile[placeOf(section, word)] = x[at]; }
 #endif
   }
 }

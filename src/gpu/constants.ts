@@ -20,7 +20,6 @@ export function rowConstants(
     BLOCKS: tiling.blocks,
     QUADS: tiling.quads,
     RESIDENT: tiling.resident,
-    ONE_BLOCK: tiling.blocks === 1,
     SHARED_ROW: tiling.lanes > 1,
     SHUFFLED_LANES: tiling.shuffledLanes,
     SHUFFLES: tiling.shuffledLanes > 1,

@@ -39,13 +39,10 @@ export const HARDWARE_POLICY: TilingPolicy = {
   sharingThreads: 64,
 };
 
-/**
- * Barriers, loads and long code are dear. Longer runs than 512 parts would cost a thread's sums their accuracy, and
- * Mesa 22 takes up to a minute to compile a thread that keeps so many.
- */
+/** Barriers, loads and long code are dear. Longer runs than 512 parts would cost a thread's sums their accuracy. */
 export const SOFTWARE_POLICY: TilingPolicy = {
   partsPerThread: 512,
-  residentParts: 128,
+  residentParts: 64,
   quadsPerBlock: 4,
   shuffledLanes: 128,
   tileParts: 0,
