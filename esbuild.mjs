@@ -1,28 +1,12 @@
 // Builds dist/: the library's entry points, their types and the command.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { buildCore } from './scripts/build-core.mjs';
+import { licencesOf } from './scripts/licences.mjs';
 import { esbuildWgsl } from './scripts/wgsl-loader.mjs';
 
 const common = { bundle: true, format: 'esm', target: 'es2022', plugins: [esbuildWgsl], logLevel: 'warning' };
-
-/** An entry point carries its dependencies inside it, so that the package has none. Their licences go with them. */
-function licencesOf({ inputs }) {
-  const folders = new Set(
-    Object.keys(inputs).flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []),
-  );
-  const byText = new Map();
-  for (const folder of [...folders].sort()) {
-    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-    const { license, author } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-    // A few packages state their licence only in their manifest.
-    const text = file ? readFileSync(join(folder, file), 'utf8') : `${license} licence, by ${author?.name ?? author}\n`;
-    byText.set(text, [...(byText.get(text) ?? []), folder.split('node_modules/').at(-1)]);
-  }
-  return [...byText].map(([text, names]) => `${names.join(', ')}\n\n${text}`);
-}
 
 rmSync('dist', { recursive: true, force: true });
 await build({ ...common, entryPoints: ['src/wgsl.ts'], outdir: 'dist', platform: 'neutral' });
@@ -45,7 +29,10 @@ async function buildFolder(name, options) {
   if (licences.length > 0) writeFileSync(`${outdir}/LICENSES.txt`, licences.join('\n\n'));
 }
 
-await buildFolder('regression', { legalComments: 'none' });
+await buildFolder('regression', {
+  legalComments: 'none',
+  alias: { '@stdlib/assert-has-generator-support': './scripts/has-generators.cjs' },
+});
 await buildFolder('table', { splitting: true, legalComments: 'none' });
 await buildFolder('tfjs');
 await buildFolder('cli', {

@@ -2,28 +2,19 @@
 import { openModule, type Remote } from '../harness/browser.js';
 import type * as Engines from '../harness/engines.js';
 import * as local from '../harness/engines.js';
-import { type Errors, type Precision, scaledError, worstErrors } from '../harness/errors.js';
+import { type Errors, type Precision, SECOND_MOMENTS, scaledError, worstErrors } from '../harness/errors.js';
 import { pairErrors, readPairs } from '../harness/pairs.js';
-import { readVectors, type VectorBatch, vectorFiles } from '../harness/vectors.js';
+import { publishedLogAboveTop } from '../harness/published-sum.js';
+import { readVectors, vectorFiles } from '../harness/vector-files.js';
+import type { VectorBatch } from '../harness/vectors.js';
 import type { FloatArray } from '../src/index.js';
 import { showError, table } from './report.js';
 
 const SCALARS = ['logNormalizer', 'logLikelihood', 'entropy'] as const;
 const VECTORS = ['mean', 'logNormalizerGradient', 'logLikelihoodGradient'] as const;
-const SECOND_ORDER = ['variance', 'covariance', 'covarianceProduct'] as const;
 const BANDS = [2, 3, 5, 10, 32, 64, 256, 1024, 65_536];
 const FAILURE = 1e-3;
 const CLOSED_FORM_PARTS = 1024;
-
-/** The published sum, shifted by the top logit, with every operation rounded by `round`. */
-function closedForm(eta: number[], round: (value: number) => number): number {
-  const top = Math.max(...eta);
-  const terms = eta.map((own, k) => {
-    const product = eta.reduce((value, other, i) => (i === k ? value : round(value * round(own - other))), 1);
-    return round(round(Math.exp(round(own - top))) / product);
-  });
-  return Math.log(terms.reduce((sum, term) => round(sum + term)));
-}
 
 /** The share of rows on which log Z is off by more than FAILURE. Rows with ties, where it is 0 / 0, are left out. */
 function failureRate(batches: VectorBatch[], round: (value: number) => number): string {
@@ -32,7 +23,7 @@ function failureRate(batches: VectorBatch[], round: (value: number) => number): 
       if (!batch.eta || parts > CLOSED_FORM_PARTS) return [];
       const eta = Array.from((batch.eta as Float32Array).subarray(row * parts, (row + 1) * parts));
       if (new Set(eta).size < parts || eta.includes(-Infinity)) return [];
-      return [scaledError(closedForm(eta, round), exact, Math.max(1, Math.abs(exact)), 'float64') > FAILURE];
+      return [scaledError(publishedLogAboveTop(eta, round), exact, Math.max(1, Math.abs(exact)), 'float64') > FAILURE];
     }),
   );
   return failed.length === 0 ? '' : `${Math.round((100 * failed.filter(Boolean).length) / failed.length)}%`;
@@ -55,7 +46,7 @@ async function worstOf(host: Host, names: Engines.EngineName[], band: VectorBatc
       all.push(worstErrors(given, { ...first, ...second }, truth, precisionOf(name)));
     }
   }
-  return [SCALARS, VECTORS, SECOND_ORDER].map((outputs) =>
+  return [SCALARS, VECTORS, SECOND_MOMENTS].map((outputs) =>
     showError(Math.max(...all.flatMap((errors) => outputs.map((output) => errors[output] ?? 0)))),
   );
 }

@@ -1,6 +1,8 @@
 // npm run bench
+import { readFileSync } from 'node:fs';
 import { Option } from 'commander';
 import { openModule } from '../harness/browser.js';
+import { vectorFiles } from '../harness/vector-files.js';
 import { measureBundleBytes } from './bundle-size.js';
 import type { SectionName } from './cases.js';
 import { benchCommand, type Options, openReport, settingsFor } from './command.js';
@@ -65,15 +67,17 @@ async function runSections(): Promise<boolean> {
   }
 }
 
-async function tuneInChrome(): Promise<boolean> {
+async function runTuner(): Promise<boolean> {
+  const texts = (options.vectors ?? vectorFiles()).map((path) => readFileSync(path, 'utf8'));
+  if (options.node) return tune(tuneCases, options, texts);
   const { remote, close } = await openModule<typeof tuneCases>('bench/tune-cases.ts');
-  return tune(remote, options).finally(close);
+  return tune(remote, options, texts).finally(close);
 }
 
 if (options.pack) {
   await packTuner(options.pack);
 } else {
-  const passed = await (options.tune ? (options.node ? tune(tuneCases, options) : tuneInChrome()) : runSections());
+  const passed = await (options.tune ? runTuner() : runSections());
   // Dawn's devices would keep Node alive.
   process.stdout.write('', () => process.exit(passed ? 0 : 1));
 }

@@ -1,7 +1,8 @@
-import { napDuring } from '../src/gpu/dawn-naps.js';
-import { COPY_DST, COPY_SRC, MAP_READ, READ_MODE } from '../src/gpu/flags.js';
+// The playground uses this too, so it imports nothing of the library's.
 
-const QUERY_RESOLVE = 0x200;
+// Node has no GPUBufferUsage. These are QUERY_RESOLVE | COPY_SRC, and MAP_READ | COPY_DST.
+const [RESOLVED_USAGE, READBACK_USAGE] = [0x204, 0x9];
+const READ_MODE = 1;
 
 export interface Timing {
   medianMs: number;
@@ -42,9 +43,10 @@ export function hostTimer(work: () => unknown, shortestMs: number): () => Promis
 }
 
 type RecordPass = (pass: GPUComputePassEncoder) => void;
+type OnWait = (end: Promise<unknown>) => void;
 
 /** By the device's timestamps if it has them, and otherwise from the submit to its end. */
-async function timePass(device: GPUDevice, record: RecordPass): Promise<number> {
+async function timePass(device: GPUDevice, record: RecordPass, onWait?: OnWait): Promise<number> {
   const encoder = device.createCommandEncoder();
   const querySet = device.features.has('timestamp-query') && device.createQuerySet({ type: 'timestamp', count: 2 });
   const pass = encoder.beginComputePass(
@@ -59,13 +61,13 @@ async function timePass(device: GPUDevice, record: RecordPass): Promise<number> 
       return device.queue.onSubmittedWorkDone();
     });
   }
-  const resolved = device.createBuffer({ size: 16, usage: QUERY_RESOLVE | COPY_SRC });
-  const readback = device.createBuffer({ size: 16, usage: MAP_READ | COPY_DST });
+  const resolved = device.createBuffer({ size: 16, usage: RESOLVED_USAGE });
+  const readback = device.createBuffer({ size: 16, usage: READBACK_USAGE });
   encoder.resolveQuerySet(querySet, 0, 2, resolved, 0);
   encoder.copyBufferToBuffer(resolved, 0, readback, 0, 16);
   device.queue.submit([encoder.finish()]);
   const mapped = readback.mapAsync(READ_MODE);
-  napDuring(mapped);
+  onWait?.(mapped);
   await mapped;
   const [start, end] = new BigInt64Array(readback.getMappedRange());
   for (const made of [querySet, resolved, readback]) made.destroy();
@@ -76,13 +78,19 @@ async function timePass(device: GPUDevice, record: RecordPass): Promise<number> 
 const MAX_REPEATS = 2 ** 18;
 
 /** Repeats a dispatch until the cost of the submit and of the wait, or the clock's step, no longer counts. */
-export function dispatchTimer(device: GPUDevice, record: RecordPass, shortestMs = 100): () => Promise<number> {
+export function dispatchTimer(
+  device: GPUDevice,
+  record: RecordPass,
+  shortestMs = 100,
+  onWait?: OnWait,
+): () => Promise<number> {
   let repeats = 1;
   return async () => {
     while (repeats <= MAX_REPEATS) {
-      const ms = await timePass(device, (pass) => {
+      const recordAll: RecordPass = (pass) => {
         for (let i = 0; i < repeats; i++) record(pass);
-      });
+      };
+      const ms = await timePass(device, recordAll, onWait);
       if (ms >= shortestMs) return ms / repeats;
       repeats = Math.ceil(repeats * Math.min(16, (1.3 * shortestMs) / Math.max(0, ms)));
     }

@@ -1,7 +1,7 @@
 // Checks each candidate setting against the oracle, times it, and names the best at each K.
 import type { Remote } from '../harness/browser.js';
 import { pastBounds, worstErrors } from '../harness/errors.js';
-import { readVectors, type VectorBatch, vectorFiles } from '../harness/vectors.js';
+import { parseVectors, type VectorBatch } from '../harness/vectors.js';
 import type { RowOutputName } from '../src/batch/types.js';
 import { tilingFor } from '../src/gpu/tiling.js';
 import { CANDIDATES } from './candidates.js';
@@ -80,14 +80,12 @@ function tuningTable({ rates, copyRates }: Cases.TrialTimes, failed: string[]): 
   return table(['K', 'Copy, GB a second', ...candidates, 'Winner', 'Its rows a second'], rows);
 }
 
-/** Returns whether every candidate conforms. */
-export async function tune(host: Host, options: Options): Promise<boolean> {
+/** Returns whether every candidate conforms, on the vectors of each of these texts. */
+export async function tune(host: Host, options: Options, vectorTexts: string[]): Promise<boolean> {
   const device = await host.describeDevice();
   const save = openReport(options, device);
   const settings = settingsFor(options, device);
-  const vectors = (options.vectors ?? vectorFiles()).flatMap((file) =>
-    nearestVectors(readVectors(file), settings.parts),
-  );
+  const vectors = vectorTexts.flatMap((text) => nearestVectors(parseVectors(text), settings.parts));
   const failures = await checkConformance(host, vectors);
   console.error('Timing');
   const trials = settings.parts.map((parts) => ({ parts, candidates: distinctCandidates(parts) }));

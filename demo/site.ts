@@ -1,6 +1,7 @@
-import { copyFileSync, rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, context, type Metafile, type Plugin } from 'esbuild';
+import { licencesOf } from '../scripts/licences.mjs';
 import { ROOT } from '../scripts/set-up.mjs';
 
 const HOST = '127.0.0.1';
@@ -10,15 +11,11 @@ const COPIED = {
   'us-employment.csv': 'node_modules/vega-datasets/data/us-employment.csv',
 };
 
-/** The harness is written for Node and for the library's source. The page has neither. */
-const harnessInBrowser: Plugin = {
-  name: 'harness in a browser',
-  setup({ onResolve }) {
-    onResolve({ filter: /^\.\.\/src\/index\.js$/ }, () => ({ path: join(ROOT, 'dist/index.js') }));
-    onResolve({ filter: /^node:(fs|path)$|\/set-up\.mjs$/ }, ({ importer }) =>
-      importer === join(ROOT, 'harness/vectors.ts') ? { path: join(ROOT, 'demo/benchmark/fixture-files.ts') } : null,
-    );
-  },
+/** The harness is written for the library's source, and the page has only its build. */
+const builtLibrary: Plugin = {
+  name: 'built library',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\.\/src\/index\.js$/ }, () => ({ path: join(ROOT, 'dist/index.js') })),
 };
 
 /** Writes the static site. The library comes from dist/, which must have been built. */
@@ -45,9 +42,14 @@ export async function buildSite(folder: string): Promise<Metafile> {
     loader: { '.wgsl': 'text', '.jsonl': 'text' },
     // Without tsconfig's paths, the package's name leads to dist/, as it does for its users.
     tsconfigRaw: {},
-    plugins: [harnessInBrowser],
+    plugins: [builtLibrary],
   });
   for (const [name, source] of Object.entries(COPIED)) copyFileSync(join(ROOT, source), join(folder, name));
+  const bundled = ['regression', 'table'].map((entry) =>
+    readFileSync(join(ROOT, `dist/${entry}/LICENSES.txt`), 'utf8'),
+  );
+  const own = `continuous-categorical\n\n${readFileSync(join(ROOT, 'LICENSE'), 'utf8')}`;
+  writeFileSync(join(folder, 'LICENSES.txt'), [own, ...licencesOf(metafile), ...bundled].join('\n\n'));
   return metafile;
 }
 

@@ -20,7 +20,7 @@ import {
 import { type DrawStatistics, drawStatistics } from './draws.js';
 import { type Errors, type Moments, pastBounds, referenceTruth, sampledErrors, worstErrors } from './errors.js';
 import { plainDevice } from './gpu.js';
-import { levelledLogits } from './levels.js';
+import { hardLogits } from './hard-rows.js';
 import { Random } from './random.js';
 
 /** The CPU, or the GPU with the tiling for that kind of adapter, whatever the adapter really is. */
@@ -88,7 +88,7 @@ export async function checkHardRows(name: EngineName, parts: number, outputs: Ro
   const other = outputs.includes('covarianceProduct')
     ? { vector: random.floats(rows * parts, -1, 1) }
     : { x: random.compositions(rows, parts) };
-  const batch = { parts, eta: levelledLogits(rows, parts, random), ...other };
+  const batch = { parts, eta: hardLogits(rows, parts, random), ...other };
   const results = await (await engineNamed(name)).evaluate(batch, outputs);
   return pastBounds(worstErrors(batch, results, referenceTruth(batch, rows), 'float32'), parts, 'float32');
 }

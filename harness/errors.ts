@@ -1,4 +1,3 @@
-import { isSecondOrder } from '../src/batch/outputs.js';
 import type { RowOutputName } from '../src/batch/types.js';
 import { type Batch, evaluateSync, type FloatArray } from '../src/index.js';
 
@@ -23,6 +22,10 @@ export interface Truth {
   logZ?: (number | undefined)[];
   moments: (row: number) => Moments;
 }
+
+export const SECOND_MOMENTS = ['variance', 'covariance', 'covarianceProduct'] as const;
+
+const isSecondOrder = (output: string): boolean => SECOND_MOMENTS.some((name) => name === output);
 
 /** The error bounds that docs/accuracy.md promises. */
 export function boundOf(output: RowOutputName, parts: number, precision: Precision): number {

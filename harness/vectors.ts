@@ -1,6 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { ROOT } from '../scripts/set-up.mjs';
 import type { RowOutputName } from '../src/batch/types.js';
 import type { Batch, ParameterName } from '../src/index.js';
 import type { Moments, Truth } from './errors.js';
@@ -46,13 +43,6 @@ type Line =
 
 /** Larger matrices take too long to leave a page, and have a test of their own. */
 const MAX_SENT_COVARIANCE = 129;
-
-export const ORACLE_FILE = join(ROOT, 'test/fixtures/oracle.jsonl');
-
-/** The project's own file, and those that CC_VECTORS lists. */
-export function vectorFiles(): string[] {
-  return [ORACLE_FILE, ...(process.env.CC_VECTORS ?? '').split(delimiter).filter(Boolean)];
-}
 
 /** The level of each part, shuffled so that no level keeps to one thread or block. */
 export function shuffledLevels(counts: number[], random: Random): number[] {
@@ -137,10 +127,10 @@ function momentOutputsFor(parts: number, moments: Moments | undefined): RowOutpu
   return ['variance', 'covarianceProduct', ...(parts <= MAX_SENT_COVARIANCE ? (['covariance'] as const) : [])];
 }
 
-export function readVectors(path: string): VectorBatch[] {
+export function parseVectors(text: string): VectorBatch[] {
   const random = new Random(1);
   const groups = new Map<string, Vector[]>();
-  for (const line of readFileSync(path, 'utf8').trim().split('\n')) {
+  for (const line of text.trim().split('\n')) {
     const vector = vectorOf(JSON.parse(line), random);
     const key = `${vector.parameter} ${vector.values.length}`;
     groups.set(key, [...(groups.get(key) ?? []), vector]);

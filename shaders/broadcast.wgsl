@@ -1,8 +1,6 @@
 // Every row meets each of the rows that summarise.wgsl solved.
 #import outputs
-#if STAGED
-#import tile
-#endif
+#import row-entry
 #import summary
 
 #if ALL_PAIRS
@@ -38,18 +36,7 @@ fn parameterBits(part: u32) -> u32 {
   return summaries[summaryStart + SUMMARY_PARAMETERS + part];
 }
 
-@compute @workgroup_size(THREADS)
-fn main(invocation: Invocation) {
-  var task = takeTask(invocation);
-#if STAGED
-  fillTile(task);
-#endif
-#if ALONE
-  if (task.idle) {
-    return;
-  }
-  task.idle = false;
-#endif
+fn runTask(task: Task) {
 #if ALL_PAIRS
   let inputRow = task.row / view.fanOut;
   summaryStart = startOf(view.summaries, task.row - inputRow * view.fanOut);
@@ -73,4 +60,9 @@ fn main(invocation: Invocation) {
     bitcast<f32>(summaries[summaryStart + SUMMARY_LOG_ABOVE_TOP]),
   );
   writeOutputs(task, inputRow, normalizer);
+}
+
+@compute @workgroup_size(THREADS)
+fn main(invocation: Invocation) {
+  enter(invocation);
 }

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { pastBounds, worstErrors } from '../harness/errors.js';
+import { hardLevels } from '../harness/hard-rows.js';
 import { Random } from '../harness/random.js';
 import { shuffledLevels } from '../harness/vectors.js';
-import { hardLevels } from '../scripts/rules/float64-rows.js';
 import { RULES } from '../src/cpu/rules.js';
 import { evaluateSync } from '../src/index.js';
 import { oracle } from './oracle/oracle.js';

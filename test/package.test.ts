@@ -8,6 +8,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 const cwd = mkdtempSync(join(tmpdir(), 'cc-user-'));
 const run = (command, input) => execSync(command, { cwd, input, encoding: 'utf8', stdio: 'pipe' });
 const [, FIRST_EXAMPLE] = readFileSync('README.md', 'utf8').match(/```js\n(.*?)```/s);
+let tarball;
 
 beforeAll(() => {
   // Packed from a copy of the built files: packing the checkout would rebuild dist/ under the other tests.
@@ -15,9 +16,26 @@ beforeAll(() => {
   for (const name of manifest.files) cpSync(name, join(cwd, 'source', name), { recursive: true });
   writeFileSync(join(cwd, 'source/package.json'), JSON.stringify(manifest));
   writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
-  run(`npm install --offline --no-audit --no-fund ./${run('npm pack --silent ./source').trim()}`);
+  tarball = run('npm pack --silent ./source').trim();
+  run(`npm install --offline --no-audit --no-fund ./${tarball}`);
 });
 afterAll(() => rmSync(cwd, { recursive: true }));
+
+it('passes publint', () => {
+  expect(run(`"${resolve('node_modules/.bin/publint')}" run ${tarball} --strict`)).toContain('All good');
+});
+
+it('passes arethetypeswrong, as a package of ES modules', () => {
+  const attw = `"${resolve('node_modules/.bin/attw')}" ${tarball} --no-definitely-typed --ignore-rules cjs-resolves-to-esm`;
+  expect(run(attw)).toContain('No problems found');
+});
+
+it('has no eval for a Content-Security-Policy to refuse', () => {
+  const entries = readdirSync('dist', { recursive: true }).filter((name) => /^(?!cli).*\.js$/.test(name));
+  expect(
+    entries.filter((name) => /[=(,] ?eval\b|new Function\(/.test(readFileSync(join('dist', name), 'utf8'))),
+  ).toEqual([]);
+});
 
 it('brings no other package with it', () => {
   expect(readdirSync(join(cwd, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual([

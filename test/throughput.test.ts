@@ -7,7 +7,7 @@ import { COPY_VARIANTS } from '../bench/copy-kernel.js';
 import { adapterLine, figureTables } from '../bench/report.js';
 import { tune } from '../bench/tune.js';
 import { boundOf } from '../harness/errors.js';
-import { ORACLE_FILE } from '../harness/vectors.js';
+import { ORACLE_FILE } from '../harness/vector-files.js';
 import { onGpuHost } from './support/hosts.js';
 
 const page = onGpuHost('test/page/bench.ts');

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { Random } from '../harness/random.js';
-import { ORACLE_FILE, readVectors } from '../harness/vectors.js';
+import { ORACLE_FILE, readVectors } from '../harness/vector-files.js';
 import { RowStatus } from '../src/index.js';
 import { wgsl } from '../src/wgsl.js';
 import { expectWithinBounds } from './support/expect.js';

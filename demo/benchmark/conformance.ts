@@ -1,6 +1,7 @@
 import type { Engine, FloatArray } from 'continuous-categorical';
 import { type Precision, pastBounds, worstErrors } from '../../harness/errors.js';
-import { ORACLE_FILE, readVectors, type VectorBatch } from '../../harness/vectors.js';
+import { parseVectors, type VectorBatch } from '../../harness/vectors.js';
+import oracle from '../../test/fixtures/oracle.jsonl?raw';
 import { closedFormErrors } from './closed-form-errors.js';
 import type { Conformance, Verdict } from './types.js';
 
@@ -8,7 +9,7 @@ const FIRST_ORDER = ['logNormalizer', 'logLikelihood', 'entropy', 'mean', 'logLi
 
 /** The oracle's batches for each K, smallest first. */
 export function fixturesUpTo(largestParts: number): VectorBatch[][] {
-  const batches = readVectors(ORACLE_FILE).filter(({ parts }) => parts <= largestParts);
+  const batches = parseVectors(oracle).filter(({ parts }) => parts <= largestParts);
   const sizes = [...new Set(batches.map(({ parts }) => parts))].sort((a, b) => a - b);
   return sizes.map((size) => batches.filter(({ parts }) => parts === size));
 }

@@ -1,6 +1,6 @@
 import { wgsl } from 'continuous-categorical/wgsl';
 import { BAND_BYTES, BANDS, BANDS_PER_DOUBLING, LOWEST_DOUBLING } from './bands.js';
-import shader from './density.wgsl?text';
+import shader from './density.wgsl?raw';
 import { LEAST_SHARE, type Painter, PICTURE_HEIGHT, PICTURE_WIDTH } from './picture.js';
 import type { Family } from './scene.js';
 

@@ -3,7 +3,7 @@
  */
 export type Curve = [shift: number, rise: number, flare: number, bend: number, curl: number];
 
-/** A midpoint rule. scripts/rules/float64.ts finds the constants, and checks them. */
+/** A midpoint rule. `npm run rules:float64` finds the constants, and checks them. */
 export interface Rule {
   /** It serves rows with up to so many present parts. */
   parts: number;

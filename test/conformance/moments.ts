@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { boundOf } from '../../harness/errors.js';
 import { Random } from '../../harness/random.js';
-import { ORACLE_FILE, readVectors } from '../../harness/vectors.js';
+import { ORACLE_FILE, readVectors } from '../../harness/vector-files.js';
 import { expectClose, expectRelative, expectWithinBounds, FURTHER_OUTPUTS, ROW_OUTPUTS } from '../support/expect.js';
 
 const EVERY_OUTPUT = [...ROW_OUTPUTS, ...FURTHER_OUTPUTS];

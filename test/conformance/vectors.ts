@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { readVectors, vectorFiles } from '../../harness/vectors.js';
+import { readVectors, vectorFiles } from '../../harness/vector-files.js';
 import { RULES } from '../../src/gpu/rules.js';
 import { expectWithinBounds } from '../support/expect.js';
 

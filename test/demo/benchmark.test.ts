@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { checkConformance } from '../../demo/benchmark/conformance.js';
 import { markdownReport } from '../../demo/benchmark/report.js';
-import { ORACLE_FILE, readVectors } from '../../harness/vectors.js';
+import { ORACLE_FILE, readVectors } from '../../harness/vector-files.js';
 import { createEngine } from '../../src/index.js';
 import {
   cellsOf,

@@ -13,9 +13,7 @@ it('takes the library from its built entry points alone', () => {
   expect(new Set(ownImports.map(({ original }) => original))).toEqual(
     new Set(['', '/wgsl', '/regression', '/table'].map((entry) => `continuous-categorical${entry}`)),
   );
-  // The harness's error measures look up one fact, which outputs are second moments, in the source.
-  const isLookUp = ({ from, path }) => from === 'harness/errors.ts' && path === 'src/batch/outputs.ts';
-  expect(entering('src/').filter((edge) => !isLookUp(edge))).toEqual([]);
+  expect(entering('src/')).toEqual([]);
 });
 
 it('is served on the loopback address', () => {

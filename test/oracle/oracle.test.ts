@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { ORACLE_FILE } from '../../harness/vectors.js';
+import { ORACLE_FILE } from '../../harness/vector-files.js';
 import { ruleFor } from '../../src/gpu/rules.js';
 import { HARDWARE_POLICY, SOFTWARE_POLICY, tilingFor } from '../../src/gpu/tiling.js';
 import { byResidues, bySeries, divergenceOracle, oracle } from './oracle.js';

@@ -1,6 +1,11 @@
 // Rows that are hard for a quadrature rule, with their exact integrals.
-import { type Level, randomLevels } from '../../../harness/levels.js';
 import type { Random } from '../../../harness/random.js';
+
+/** Parts that share a gap below the top logit. */
+interface Level {
+  count: number;
+  gap: number;
+}
 
 export interface Row {
   levels: Level[];
@@ -62,6 +67,22 @@ function integrate(row: Pick<Row, 'levels' | 'saddle' | 'width' | 'skew'>): Floa
       exact[i] += (values[4 * i] * rise - values[4 * i + 1] * 2 * bend * t) / Math.PI;
   }
   return exact;
+}
+
+/** Up to four levels of at most so many parts. The lower ones often carry about as much of Σw² as the top one. */
+function randomLevels(mostParts: number, random: Random): { levels: Level[]; saddle: number } {
+  const upTo = (most: number): number => Math.min(most, Math.floor((most + 1) ** random.uniform()));
+  let left = random.uniform() < 0.5 ? mostParts : upTo(mostParts);
+  const groups = [{ count: random.uniform() < 0.6 ? 1 : upTo(left), weight: 1 }];
+  left -= groups[0].count;
+  for (let more = upTo(3); left > 0; more--) {
+    const count = more === 1 ? left : upTo(left);
+    const weight = random.uniform() < 0.3 ? random.uniform() : Math.exp(random.uniform(-4, 1.2)) / Math.sqrt(count);
+    groups.push({ count, weight: Math.min(1, weight) });
+    left -= count;
+  }
+  const saddle = groups.reduce((sum, { count, weight }) => sum + count * weight, 0);
+  return { levels: groups.map(({ count, weight }) => ({ count, gap: saddle / weight - saddle })), saddle };
 }
 
 export function randomRow(mostParts: number, random: Random): Row {

@@ -1,4 +1,4 @@
-declare module '*?text' {
+declare module '*?raw' {
   const text: string;
   export default text;
 }

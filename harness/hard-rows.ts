@@ -1,4 +1,5 @@
-import type { Random } from '../../harness/random.js';
+import type { Random } from './random.js';
+import { shuffledLevels } from './vectors.js';
 
 /** A row in which `counts[i]` parts lie `gaps[i]` below the top one. The first level is the top's. */
 export interface Levels {
@@ -21,4 +22,18 @@ export function hardLevels(parts: number, random: Random): Levels {
         : logUniform(10, kind < 0.95 ? 1e5 : 1e30);
   const counts = [top, middle, parts - top - middle];
   return { gaps: [0, middleGap, gap].filter((_, i) => counts[i] > 0), counts: counts.filter((count) => count > 0) };
+}
+
+/** Such rows as logits. Half are blurred, and half have fewer parts, with the others absent or far below. */
+export function hardLogits(rows: number, parts: number, random: Random): Float32Array<ArrayBuffer> {
+  const eta = new Float32Array(rows * parts);
+  for (let start = 0; start < eta.length; start += parts) {
+    const near = random.uniform() < 0.5 ? parts : Math.floor((parts + 1) ** random.uniform());
+    const { gaps, counts } = hardLevels(near, random);
+    const levels = [...gaps, random.uniform() < 0.5 ? Infinity : 10 ** random.uniform(3, 29)];
+    const blur = Math.max(0, random.uniform(-0.3, 0.3));
+    const logitOf = (level: number): number => -levels[level] * (1 - blur * random.uniform()) - blur * random.uniform();
+    eta.set(shuffledLevels([...counts, parts - near], random).map(logitOf), start);
+  }
+  return eta;
 }

@@ -1,9 +1,10 @@
 // What src/cpu computes, for a row of levels at a cost that does not grow with K, and how far off a rule leaves it.
-import type { Random } from '../../harness/random.js';
-import { type Contour, contourOf, STEPS, STRIDE } from '../../src/cpu/nodes.js';
-import type { Rule } from '../../src/cpu/rules.js';
-import { NEAR_ENOUGH } from '../../src/cpu/saddle.js';
-import type { Levels } from './float64-rows.js';
+
+import type { Levels } from '../../../harness/hard-rows.js';
+import type { Random } from '../../../harness/random.js';
+import { type Contour, contourOf, STEPS, STRIDE } from '../../../src/cpu/nodes.js';
+import type { Rule } from '../../../src/cpu/rules.js';
+import { NEAR_ENOUGH } from '../../../src/cpu/saddle.js';
 
 /** So long and fine that rounding is its only error. */
 const EXACT: Rule = { parts: Infinity, nodes: 200, curve: [1.5, 60, 0, 0, 0], bySkew: [0, 0, 0, 48, 0] };

@@ -1,11 +1,12 @@
 // Prints the worst error of each rule in src/cpu/rules.ts, as a fraction of the bounds, on rows it was not fitted to.
 // With arguments, first searches for a better curve for one rule, from the one it has:
-//   node scripts/run.mjs scripts/rules/float64.ts [INDEX GENERATIONS [NODES]]
-import { Random } from '../../harness/random.js';
-import { MAX_PARTS } from '../../src/batch/limits.js';
-import { type Curve, RULES, type Rule } from '../../src/cpu/rules.js';
-import { type Case, caseOf, errorOf } from './float64-errors.js';
-import { hardLevels } from './float64-rows.js';
+//   npm run rules:float64 -- [INDEX GENERATIONS [NODES]]
+
+import { hardLevels } from '../../../harness/hard-rows.js';
+import { Random } from '../../../harness/random.js';
+import { MAX_PARTS } from '../../../src/batch/limits.js';
+import { type Curve, RULES, type Rule } from '../../../src/cpu/rules.js';
+import { type Case, caseOf, errorOf } from './errors.js';
 
 const [FITTED_ROWS, UNSEEN_ROWS] = [6000, 30_000];
 const [OFFSPRING, SURVIVORS] = [24, 6];
