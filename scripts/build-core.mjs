@@ -2,11 +2,13 @@
 import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { rearranged } from './declarations.mjs';
-import { shortConstants, shortProperties } from './internal-names.mjs';
+import { SHORT_BINDINGS, shortConstants, shortProperties, withShortStrings } from './internal-names.mjs';
 import { wgslWithNames } from './wgsl-loader.mjs';
 
+const NEEDLESS_NEW = /\bnew (?=(?:Type|Range)?Error\()/g;
+
 export async function buildCore(common, outfile) {
-  const constants = shortConstants();
+  const settled = { ...shortConstants(), ...SHORT_BINDINGS };
   const bundle = async (shortNames) => {
     const { outputFiles } = await build({
       ...common,
@@ -22,6 +24,6 @@ export async function buildCore(common, outfile) {
     });
     return outputFiles[0].text;
   };
-  const code = await bundle({ ...shortProperties(await bundle(constants)), ...constants });
-  writeFileSync(outfile, rearranged(code));
+  const code = await bundle({ ...shortProperties(await bundle(settled)), ...settled });
+  writeFileSync(outfile, rearranged(withShortStrings(code).replace(NEEDLESS_NEW, '')));
 }

@@ -7,7 +7,7 @@ export const ORDER_FILE = new URL('core-order.json', import.meta.url);
 
 const ARITHMETIC = /^[\d.e*+ -]+$/;
 
-/** An arrow is shorter, and the order below makes up for its not being hoisted. */
+/** An arrow is shorter, and `needsOf` makes up for its not being hoisted. */
 function asValue(code, node) {
   const { async, generator, id, body } = node;
   if (generator || /\b(?:this|arguments)\b[.[]/.test(code.slice(body.start, body.end))) {
@@ -40,38 +40,38 @@ export function declarationsOf(code) {
   return statements.flatMap((statement) => declarationsIn(code, statement));
 }
 
-/** These declarations and all that mention them, directly or not. */
-function withDependants(roots, declarations) {
-  const found = new Set(roots);
-  for (const { name } of found) {
-    const mention = new RegExp(`\\b${name}\\b`);
-    for (const other of declarations) if (mention.test(other.value)) found.add(other);
-  }
-  return found;
+/** What has to precede each declaration: nothing if it is inert, or else all that it mentions, directly or not. */
+export function needsOf(declarations) {
+  const byName = new Map(declarations.map((declaration) => [declaration.name, declaration]));
+  const mentionedBy = ({ value }) => value?.match(/\w+/g)?.flatMap((word) => byName.get(word) ?? []) ?? [];
+  const mentions = new Map(declarations.map((declaration) => [declaration, mentionedBy(declaration)]));
+  const functions = declarations.filter(({ inert }) => inert);
+  const needsAt = (at) => {
+    const reached = new Set([declarations[at]]);
+    for (const declaration of reached) for (const other of mentions.get(declaration)) reached.add(other);
+    // The given order works, so a value that comes later in it is not needed yet.
+    return [...functions, ...declarations.slice(0, at)].filter((other) => reached.has(other));
+  };
+  return new Map(declarations.map((declaration, at) => [declaration, declaration.inert ? [] : needsAt(at)]));
 }
 
-/** A function that the list lacks stays behind its neighbour in the source. */
-function inListedOrder(functions) {
+/** The order nearest to this one in which nothing comes before what it needs. */
+export function workable(order, needs) {
+  return [...new Set(order.flatMap((declaration) => [...needs.get(declaration), declaration]))];
+}
+
+/** A function that the list lacks stays behind its neighbour in the source, and a value goes last. */
+function inListedOrder(declarations) {
   const listed = JSON.parse(readFileSync(ORDER_FILE, 'utf8'));
   const places = new Map();
-  let place = 0;
-  for (const declaration of functions) {
-    if (listed.includes(declaration.name)) place = listed.indexOf(declaration.name);
-    places.set(declaration, place);
+  let neighbour = 0;
+  for (const declaration of declarations) {
+    const place = listed.indexOf(declaration.name);
+    if (place >= 0) neighbour = place;
+    places.set(declaration, place >= 0 || declaration.inert ? neighbour : listed.length);
   }
-  return functions.toSorted((a, b) => places.get(a) - places.get(b));
-}
-
-/** Functions come first, and the shaders as late as can be, where gzip gives them a code table of their own. */
-function inOrder(declarations) {
-  const values = declarations.filter(({ inert }) => !inert);
-  const shaders = values.filter(({ name }) => /_default\d*$/.test(name));
-  const late = withDependants(shaders, declarations);
-  return [
-    ...inListedOrder(declarations.filter(({ inert }) => inert)),
-    ...values.filter((value) => !late.has(value)),
-    ...values.filter((value) => late.has(value)),
-  ];
+  const order = declarations.toSorted((a, b) => places.get(a) - places.get(b));
+  return workable(order, needsOf(declarations));
 }
 
 export function rearranged(code) {
@@ -79,9 +79,8 @@ export function rearranged(code) {
   // An application's minifier folds a named number only if it is very short.
   const numbers = declarations.filter(({ value }) => ARITHMETIC.test(value));
   const define = Object.fromEntries(numbers.map(({ name }, i) => [name, `NUMBER$${i}`]));
-  const lines = inOrder(declarations.filter((declaration) => !numbers.includes(declaration))).map(({ name, value }) =>
-    value ? `var ${name} = ${value};` : `var ${name};`,
-  );
+  const others = inListedOrder(declarations.filter((declaration) => !numbers.includes(declaration)));
+  const lines = others.map(({ name, value }) => (value ? `var ${name} = ${value};` : `var ${name};`));
   const marked = transformSync([...lines, code.slice(code.lastIndexOf('export {'))].join('\n'), { define }).code;
   return transformSync(marked.replace(/NUMBER\$(\d+)/g, (_, i) => `(${numbers[i].value})`)).code;
 }

@@ -1,13 +1,15 @@
-// Improves core-order.json, the order of the core's functions, by trial and error: gzip pays for a repeat by how far
+// Improves core-order.json, the order of the core's declarations, by trial and error: gzip pays for a repeat by how far
 // back it has to look. Usage, after a build: node scripts/find-order.mjs [trials]
 import { writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
-import { declarationsOf, ORDER_FILE } from './declarations.mjs';
+import { declarationsOf, needsOf, ORDER_FILE, workable } from './declarations.mjs';
 
-/** Of the text by which a function finds another that is like it. */
+/** Of the text by which a declaration finds another that is like it. */
 const SAMPLE_LENGTH = 7;
 const LONGEST_MOVE = 8;
+/** In bytes. */
+const TEMPERATURE = 1;
 
 const below = (bound) => Math.floor(Math.random() * bound);
 
@@ -19,7 +21,7 @@ function applicationBundle(minifyIdentifiers) {
   );
 }
 
-/** Moves a few neighbours to the side of a function that has some text in common with one of them. */
+/** Moves a few neighbours to the side of a declaration that has some text in common with one of them. */
 function varied(order) {
   const rest = [...order];
   const moved = rest.splice(below(rest.length), 1 + below(1 + below(LONGEST_MOVE)));
@@ -31,20 +33,24 @@ function varied(order) {
   return rest.toSpliced(rest.indexOf(alike[below(alike.length)]) + below(2), 0, ...moved);
 }
 
-const named = applicationBundle(false);
-const pieces = applicationBundle(true).map(({ name, value }, i) => ({ ...named[i], text: `${name}=${value},` }));
-const textOf = (list) => list.map(({ text }) => text).join('');
-const values = textOf(pieces.filter(({ inert }) => !inert));
-const bytesOf = (order) => gzipSync(textOf(order) + values).length;
+const minified = applicationBundle(true);
+let order = applicationBundle(false).map((declaration, i) => ({
+  ...declaration,
+  text: `${minified[i].name}=${minified[i].value},`,
+}));
+const needs = needsOf(order);
+const bytesOf = (list) => gzipSync(list.map(({ text }) => text).join('')).length;
 
-let best = pieces.filter(({ inert }) => inert);
-const before = bytesOf(best);
-let least = before;
-for (let trials = Number(process.argv[2] ?? 20_000); trials > 0; trials--) {
-  const order = varied(best);
-  const bytes = bytesOf(order);
-  if (bytes <= least) [best, least] = [order, bytes];
+const trials = Number(process.argv[2] ?? 20_000);
+const before = bytesOf(order);
+let bytes = before;
+for (let left = trials; left > 0; left--) {
+  const tried = workable(varied(order), needs);
+  const triedBytes = bytesOf(tried);
+  // Small losses are accepted at first, as a way out of a dead end.
+  if (triedBytes <= bytes - (TEMPERATURE * Math.log(Math.random()) * left) / trials)
+    [order, bytes] = [tried, triedBytes];
 }
-const names = best.map(({ name }) => name);
+const names = order.map(({ name }) => name);
 writeFileSync(ORDER_FILE, `${JSON.stringify(names, null, 2)}\n`);
-console.log(`Saved about ${before - least} bytes.`);
+console.log(`Saved about ${before - bytes} bytes.`);

@@ -101,6 +101,18 @@ export function shortProperties(code) {
   return Object.fromEntries(shareNames(ordered, groups, shortNames));
 }
 
+/** Bindings that callers know by another name or not at all. The code also spells them as strings. */
+export const SHORT_BINDINGS = { parameters: 'P', summaries: 'S', wideParameters: 'W', wideX: 'X' };
+
+/** Shortens the names that are made or compared as text, in the host's code and the shaders alike. */
+export function withShortStrings(code) {
+  return code
+    .replace(/(?<=")\w+(?=")|(?<=\bHAS_)\w+/g, (name) =>
+      Object.hasOwn(SHORT_BINDINGS, name) ? SHORT_BINDINGS[name] : name,
+    )
+    .replace(/(?:HAS|STATUS|UP_TO|WANTS)_(?=[a-z\d"$]|[A-Z]\b)/g, (prefix) => prefix[0]);
+}
+
 /** A short name for each constant that the host spells out for the shaders. */
 export function shortConstants() {
   const names = new Set(

@@ -36,13 +36,12 @@ function reflectLayouts(path, shortNames) {
   // Function bodies are left out: they hold directives, which are not WGSL until the shader is specialised.
   const { storage, uniforms } = new WgslReflect(source.match(/^struct View \{[^}]*\}|^@group.*$/gm).join('\n'));
   const [view] = uniforms;
+  if (view.binding !== 0) throw new Error(`${path} must have its view at binding 0.`);
   const namesOf = (list) => list.map(({ name }) => shortNames[name] ?? name).join();
   const byPlace = (list, placeOf, length) =>
     namesOf(Array.from({ length }, (_, place) => list.find((entry) => placeOf(entry) === place) ?? { name: '' }));
-  const bindings = [view, ...storage];
   return {
-    bindings: byPlace(bindings, ({ binding }) => binding, Math.max(...bindings.map(({ binding }) => binding)) + 1),
-    readOnly: namesOf(storage.filter(({ access }) => access === 'read')),
+    bindings: byPlace(storage, ({ binding }) => binding, Math.max(...storage.map(({ binding }) => binding)) + 1),
     viewWords: byPlace(view.members, ({ offset }) => offset / WORD_BYTES, view.size / WORD_BYTES),
   };
 }

@@ -61,7 +61,7 @@ const members = shareNames(
 );
 
 /** So many locals have the same short name in every function, which makes the code around them repeat. */
-const COMMON_LOCALS = 16;
+const COMMON_LOCALS = 40;
 const LOCAL_NAMES = ['', '_', '_1', '_2'].flatMap((suffix) => LETTERS.map((letter) => letter + suffix));
 const localsOf = (code) => [...new Set(code.match(LOCAL))];
 const allLocals = everything.match(FUNCTION).map(localsOf);

@@ -24,8 +24,10 @@ interface Slot {
   name: string;
   key: string;
   values: number;
-  /** It has a row for each row of the batch, each row of parameters, or each result: a pair of the two, or a draw. */
-  rows: 'batch' | 'parameters' | 'result';
+  /** Other buffers have a row for each result: a pair of a row of the batch and one of parameters, or a draw. */
+  isInput: boolean;
+  /** Whether it has a row for each row of parameters instead. */
+  shared: boolean;
   written: boolean;
   optional: boolean;
 }
@@ -70,12 +72,12 @@ function slotsOf(signature: Signature, names: ArgumentNames): Slot[] {
   const keys = [...inputs, ...(outputs.some(isTotal) ? ['weights'] : []), ...outputs, 'status'];
   return keys.map((key) => {
     const isInput = inputs.includes(key as Role);
-    const shared = isTotal(key) || (allPairs && key === 'parameters');
     return {
       name: names[key] ?? key,
       key,
       values: isInput ? widthOfInput(key as Role, signature) : widthOf(key, parts),
-      rows: shared ? 'parameters' : isInput ? 'batch' : 'result',
+      isInput,
+      shared: isTotal(key) || (allPairs && key === 'parameters'),
       written: !isInput && key !== 'weights',
       optional: !isInput && !outputs.includes(key),
     };
@@ -102,9 +104,9 @@ export function argumentChecker(context: GpuContext, signature: Signature, names
     for (const slot of slots) {
       const argument = given[slot.name];
       if (argument === undefined && slot.optional) continue;
-      const count = slot.rows === 'parameters' ? fanOut : slot.rows === 'batch' ? rows : rows * fanOut * repeats;
+      const count = slot.shared ? fanOut : slot.isInput ? rows : rows * fanOut * repeats;
       const span = spanOf(slot, argument as BufferArgument, count);
-      if (slot.rows !== 'batch' && bytesOf(span, fanOut) > maxSpanBytes) {
+      if ((slot.shared || !slot.isInput) && bytesOf(span, fanOut) > maxSpanBytes) {
         throw new RangeError(
           `${slot.name} is too wide: ${fanOut} of its rows, at stride ${span.stride}, must fit in ${maxSpanBytes} bytes.`,
         );

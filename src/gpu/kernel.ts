@@ -46,7 +46,7 @@ export function kernelOf(
       const recorder = new Recorder(context, pass, true);
       try {
         if (programs.summarise && parameters && rows > 0 && (programs.signature.allPairs || parameters.stride === 0)) {
-          spans.summaries = recorder.scratch('summaries', fanOut, programs.summaryWords);
+          spans.summaries = recorder.scratch('shared rows', fanOut, programs.summaryWords);
           spans.parameters = undefined;
           recordSummaries(recorder, programs, parameters, spans.summaries, fanOut);
         }

@@ -2,7 +2,7 @@ import { LruCache } from '../util/lru-cache.js';
 import { napDuring } from './dawn-naps.js';
 import { withErrorScopes } from './errors.js';
 import { COMPUTE_STAGE, LABEL } from './flags.js';
-import type { Shader } from './shader.js';
+import { type Shader, VIEW_BINDING } from './shader.js';
 import { type Constants, specialise } from './specialise.js';
 
 const MAX_ENTRIES = 512;
@@ -13,13 +13,18 @@ export interface Program {
   layout: GPUBindGroupLayout;
   /** The storage buffers that this variant uses, each with its binding. */
   storage: [string, number][];
-  viewBinding: number;
   viewWords: string[];
 }
 
 export interface Variant {
   constants: Constants;
   bindings: readonly string[];
+}
+
+function bufferTypeOf(binding: number, code: string): GPUBufferBindingType {
+  if (binding === VIEW_BINDING) return 'uniform';
+  // The build leaves no spaces there, and no `read`, which is the default.
+  return code.includes(`(${binding})var<storage>`) ? 'read-only-storage' : 'storage';
 }
 
 /** A program, all but its pipeline, and the descriptor of that. */
@@ -29,24 +34,22 @@ export function describeProgram(
   { constants, bindings }: Variant,
 ): [Omit<Program, 'pipeline'>, GPUComputePipelineDescriptor] {
   const label = `${LABEL} ${shader.name}`;
-  const bindingOf = (name: string): number => shader.bindings.split(',').indexOf(name);
-  const entries = ['view', ...bindings].map(
-    (name): GPUBindGroupLayoutEntry => ({
-      binding: bindingOf(name),
+  const code = specialise(shader.source, constants);
+  const storage = bindings.map((name): [string, number] => [name, shader.bindings.split(',').indexOf(name)]);
+  const entries = [VIEW_BINDING, ...storage.map(([, binding]) => binding)].map(
+    (binding): GPUBindGroupLayoutEntry => ({
+      binding,
       visibility: COMPUTE_STAGE,
-      buffer: {
-        type: name === 'view' ? 'uniform' : shader.readOnly.split(',').includes(name) ? 'read-only-storage' : 'storage',
-      },
+      buffer: { type: bufferTypeOf(binding, code) },
     }),
   );
   const layout = device.createBindGroupLayout({ label, entries });
-  const storage = bindings.map((name): [string, number] => [name, bindingOf(name)]);
   return [
-    { layout, storage, viewBinding: bindingOf('view'), viewWords: shader.viewWords.split(',') },
+    { layout, storage, viewWords: shader.viewWords.split(',') },
     {
       label,
       layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
-      compute: { module: device.createShaderModule({ label, code: specialise(shader.source, constants) }) },
+      compute: { module: device.createShaderModule({ label, code }) },
     },
   ];
 }

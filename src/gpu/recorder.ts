@@ -1,6 +1,7 @@
 import type { GpuContext } from './context.js';
 import { LABEL, WORD_BYTES } from './flags.js';
 import type { Program } from './programs.js';
+import { VIEW_BINDING } from './shader.js';
 import { bytesOf, packedSpan, type Region, type Span } from './span.js';
 
 const WIDE_BYTES = 16;
@@ -34,7 +35,7 @@ export class Recorder {
 
   /** Binds each region under its name, and gives the shader their positions and the counts through its `view`. */
   dispatch(
-    { pipeline, layout, storage, viewBinding, viewWords }: Program,
+    { pipeline, layout, storage, viewWords }: Program,
     workgroups: number,
     regions: Record<string, Region | undefined>,
     counts: Record<string, number>,
@@ -57,7 +58,7 @@ export class Recorder {
       entries.push({ binding, resource });
     }
     for (const name in counts) words[viewWords.indexOf(name)] = counts[name];
-    entries.push({ binding: viewBinding, resource: { buffer: kept.view(words, this.lent) } });
+    entries.push({ binding: VIEW_BINDING, resource: { buffer: kept.view(words, this.lent) } });
     this.pass.setPipeline(pipeline);
     this.pass.setBindGroup(0, device.createBindGroup({ label: LABEL, layout, entries }));
     this.pass.dispatchWorkgroups(workgroups, layers);

@@ -7,13 +7,15 @@
  */
 export type Source = (string | Source)[];
 
+/** Where every kernel has its uniform `view`. */
+export const VIEW_BINDING = 0;
+
 /** A .wgsl file as the build delivers it. wgsl_reflect has read the layouts, which are lists of names with commas between. */
 export interface Shader {
   name: string;
   source: Source;
-  /** The buffer at each binding: the uniform `view`, or storage. */
+  /** The storage buffer at each binding. */
   bindings: string;
-  readOnly: string;
   /** The member of `view` that starts at each of its words. */
   viewWords: string;
 }

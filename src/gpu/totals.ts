@@ -11,21 +11,15 @@ const FAN_IN = 16;
 /** The most values that the totals of finished slices may take before they are added up. */
 const MAX_SUBTOTAL_VALUES = 2 ** 20;
 
-export interface SumPrograms {
-  plain: Program;
-  weighted: Program;
-}
+export type SumPrograms = [plain: Program, weighted: Program];
 
-export async function compileSums({ programs }: GpuContext): Promise<SumPrograms> {
-  const [plain, weighted] = await Promise.all(
-    [false, true].map((WEIGHTED) =>
-      programs.get(sumShader, `${WEIGHTED}`, () => ({
-        constants: { THREADS, FAN_IN, WEIGHTED },
-        bindings: WEIGHTED ? ['terms', 'weights', 'sums'] : ['terms', 'sums'],
-      })),
-    ),
-  );
-  return { plain, weighted };
+export function compileSums({ programs }: GpuContext): Promise<SumPrograms> {
+  const compile = (WEIGHTED: boolean): Promise<Program> =>
+    programs.get(sumShader, `${WEIGHTED}`, () => ({
+      constants: { THREADS, FAN_IN, WEIGHTED },
+      bindings: WEIGHTED ? ['terms', 'weights', 'sums'] : ['terms', 'sums'],
+    }));
+  return Promise.all([compile(false), compile(true)]);
 }
 
 /** Adds up one output over a batch that arrives in slices. A row holds `groups` entries, each with a total of its own. */
@@ -83,7 +77,7 @@ export class Total {
     const last = entries === groups;
     const sums = regionOf(last ? destination : recorder.scratch(`sum ${level % 2}`, entries, width), 0, entries);
     const workgroups = Math.ceil((entries * width) / THREADS);
-    const program = weights ? programs.weighted : programs.plain;
+    const program = programs[weights ? 1 : 0];
     recorder.dispatch(program, workgroups, { terms, weights, sums }, { empty: Number(rows === 0), groups, width });
     if (!last) this.sumUp(sums, undefined, destination, level + 1);
   }
