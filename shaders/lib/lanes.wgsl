@@ -95,14 +95,23 @@ fn partsOf(quad: u32) -> vec4u {
   return (4u * quad + vec4u(0u, 1u, 2u, 3u)) * LANES + lane();
 }
 
-// Signed, which is quicker on a software adapter.
+// Where the quad is a constant, this spares most parts any test. The tests are signed, which is quicker on a software adapter.
+fn mayBePadding(quad: u32) -> vec4<bool> {
+#if RESIDENT
+  return (4u * quad + vec4u(1u, 2u, 3u, 4u)) * LANES > vec4u(PARTS);
+#else
+  return vec4(true);
+#endif
+}
+
 fn isPadding(quad: u32) -> vec4<bool> {
-  return vec4i(partsOf(quad)) >= vec4i(i32(PARTS));
+  return mayBePadding(quad) & (vec4i(partsOf(quad)) >= vec4i(i32(PARTS)));
 }
 
 // Padding stands for the thread's own last part.
 fn clampedPartsOf(quad: u32) -> vec4u {
-  return vec4u(min(vec4i(partsOf(quad)), vec4i(i32(PARTS - 1u - ((PARTS - 1u - lane()) & (LANES - 1u))))));
+  let last = i32(PARTS - 1u - ((PARTS - 1u - lane()) & (LANES - 1u)));
+  return select(partsOf(quad), vec4u(min(vec4i(partsOf(quad)), vec4i(last))), mayBePadding(quad));
 }
 
 fn minOverLanes(own: vec4f) -> f32 {

@@ -9,7 +9,7 @@
 const X_SECTION = SECTIONS - 1u;
 const TILE_ROWS = THREADS / LANES;
 const TILE_WORDS = TILE_ROWS * PARTS;
-const SECTION_WORDS = TILE_WORDS + TILE_WORDS / 32u;
+const SECTION_WORDS = THREADS * QUADS * 33u / 8u;
 
 var<workgroup> tile: array<u32, SECTIONS * SECTION_WORDS>;
 
@@ -30,7 +30,7 @@ fn fillSection(task: Task, ofX: bool) {
   if (span.y == PARTS && task.rows == TILE_ROWS && (start | TILE_WORDS) % 4u == 0u) {
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
       let word = 4u * (quad * THREADS + thread);
-      // Loaded before the test, so that all of a thread's loads can be under way at once.
+      // A test in place of this clamp would make each load wait for the one before it.
       let at = (start + min(word, TILE_WORDS - 1u)) / 4u;
       var bits = vec4u();
 #if STAGES_PARAMETERS
@@ -39,10 +39,8 @@ fn fillSection(task: Task, ofX: bool) {
 #if HAS_x
       if (ofX) { bits = wideX[at]; }
 #endif
-      if (word < TILE_WORDS) {
-        @unroll for (var i = 0u; i < 4; i++) {
-          tile[placeOf(section, word) + i] = bits[i];
-        }
+      @unroll for (var i = 0u; i < 4; i++) {
+        tile[placeOf(section, word) + i] = bits[i];
       }
     }
     return;
