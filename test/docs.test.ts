@@ -1,8 +1,8 @@
 // Runs every snippet of the manual. A `console.log` line's comment is what it must print.
 import { execFileSync, execSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
 import { bundle, openSite } from '../harness/browser.js';
 
@@ -15,7 +15,8 @@ const IN_PAGE = `
   const [eta, x, logLikelihood, draws] = [0, 1, 2, 3].map(() => storageBuffer(device, 30_000));
   device.pushErrorScope('validation');`;
 
-const snippets = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)].flatMap((path) =>
+const pages = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+const snippets = pages.flatMap((path) =>
   [...readFileSync(path, 'utf8').matchAll(/```(js|sh)\n(.*?)```/gs)].map(([, language, code], i) => ({
     path,
     i,
@@ -54,3 +55,24 @@ it.each(snippets.filter(({ language, code }) => language === 'sh' && code.includ
     expect(output).toMatch(/,log_likelihood\n.*,-?\d\.\d+\n/);
   },
 );
+
+function anchorsOf(path) {
+  const headings = [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)];
+  return headings.map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\d -]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
+it.each([...pages, 'CHANGELOG.md'])('%s links only to what exists, and names only scripts that exist', (path) => {
+  const text = readFileSync(path, 'utf8');
+  const broken = [...text.matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
+    const target = file ? join(dirname(path), file) : path;
+    return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  const { scripts } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const unknown = [...text.matchAll(/npm run ([\w:]+)/g)].filter(([, name]) => !(name in scripts));
+  expect([...broken, ...unknown].map(([found]) => found)).toEqual([]);
+});
