@@ -8,7 +8,6 @@ import { wgslWithNames } from './wgsl-loader.mjs';
 const NEEDLESS_NEW = /\bnew (?=(?:Type|Range)?Error\()/g;
 
 export async function buildCore(common, outfile) {
-  const settled = { ...shortConstants(), ...SHORT_BINDINGS };
   const bundle = async (shortNames) => {
     const { outputFiles } = await build({
       ...common,
@@ -24,6 +23,10 @@ export async function buildCore(common, outfile) {
     });
     return outputFiles[0].text;
   };
-  const code = await bundle({ ...shortProperties(await bundle(settled)), ...settled });
+  const code = await bundle({
+    ...shortProperties(await bundle(SHORT_BINDINGS)),
+    ...SHORT_BINDINGS,
+    ...shortConstants(),
+  });
   writeFileSync(outfile, rearranged(withShortStrings(code).replace(NEEDLESS_NEW, '')));
 }

@@ -2,7 +2,7 @@
 // shortens them, which saves about 2.5 kB after gzip.
 import { readdirSync, readFileSync } from 'node:fs';
 import { parseAst } from 'vite';
-import { commonestFirst, LETTERS, PAIRS, shareNames } from './short-names.mjs';
+import { CAPITALS, commonestFirst, LETTERS, PAIRS, shareNames } from './short-names.mjs';
 
 const MEMBER = /(?<=^ {2}(?:private |readonly |async |\*)*)\w+(?=\??[(:<]| = )/gm;
 const OPTIONAL_MEMBER = /(?<=^ {2}(?:readonly )?)\w+(?=\?[(:])/gm;
@@ -96,7 +96,7 @@ export function shortProperties(code) {
   const groups = [plain, related, ...members.map((own) => [...own, ...optional])];
 
   const kept = [...uses, ...source.match(QUOTED)].filter((name) => !internal.includes(name));
-  const shortNames = [...LETTERS, ...LETTERS.join('').toUpperCase(), ...PAIRS].filter((name) => !kept.includes(name));
+  const shortNames = [...LETTERS, ...CAPITALS, ...PAIRS].filter((name) => !kept.includes(name));
   const ordered = [...plain, ...members.flat().filter((name) => internal.includes(name))];
   return Object.fromEntries(shareNames(ordered, groups, shortNames));
 }
@@ -110,7 +110,7 @@ export function withShortStrings(code) {
     .replace(/(?<=")\w+(?=")|(?<=\bHAS_)\w+/g, (name) =>
       Object.hasOwn(SHORT_BINDINGS, name) ? SHORT_BINDINGS[name] : name,
     )
-    .replace(/(?:HAS|STATUS|UP_TO|WANTS)_(?=[a-z\d"$]|[A-Z]\b)/g, (prefix) => prefix[0]);
+    .replace(/(?:HAS|UP_TO|WANTS)_(?=[a-z\d"$]|[A-Z]\b)/g, (prefix) => prefix[0]);
 }
 
 /** A short name for each constant that the host spells out for the shaders. */
@@ -118,7 +118,6 @@ export function shortConstants() {
   const names = new Set(
     readAll('src/gpu', /\.ts$/).match(/(?<=(?:^ {4,}|constants: \{ (?:\w+, )*))[A-Z][A-Z_]+(?=[:, ])/gm),
   );
-  const inShaders = new Set(readAll('shaders', /\.wgsl$/).match(/\w+/g));
-  const spelt = [...names].filter((name) => inShaders.has(name));
-  return Object.fromEntries(spelt.map((name, i) => [name, `${'KQZJ'[Math.floor(i / 10)]}${i % 10}`]));
+  const inShaders = commonestFirst(readAll('shaders', /\.wgsl$/).match(/\w+/g)).filter((name) => names.has(name));
+  return Object.fromEntries(inShaders.map((name, i) => [name, CAPITALS[i] ?? `K${i - CAPITALS.length}`]));
 }

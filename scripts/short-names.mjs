@@ -1,6 +1,8 @@
 /** By how often JavaScript uses them, so that short names get gzip's short codes. */
 export const LETTERS = [...'etraicnsoluhfdbmpvgwyxkzjq'];
 
+export const CAPITALS = LETTERS.map((letter) => letter.toUpperCase());
+
 /** Those of the commonest letters come first. */
 export const PAIRS = [
   ...new Set(LETTERS.flatMap((last, i) => LETTERS.slice(0, i + 1).flatMap((other) => [last + other, other + last]))),

@@ -6,6 +6,13 @@ export const SHADERS = fileURLToPath(new URL('../shaders', import.meta.url));
 export const LIBRARY = join(SHADERS, 'lib');
 export const IMPORT = /^#import ([\w-]+)$/gm;
 
+const limits = readFileSync(new URL('../src/batch/limits.ts', import.meta.url), 'utf8');
+
+/** The name and the literal that the shaders have for each `RowStatus`. */
+export const STATUSES = [...limits.match(/RowStatus = \{[^}]*/)[0].matchAll(/^ {2}(\w+): (\d+),/gm)].map(
+  ([, name, code]) => [`STATUS_${name}`, `${code}u`],
+);
+
 export const pathOf = (name) => join(LIBRARY, `${name}.wgsl`);
 
 /** Without comments or empty lines. */

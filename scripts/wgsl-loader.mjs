@@ -1,7 +1,7 @@
 // Turns a .wgsl file into a module: one in shaders/lib exports a Source, and any other a Shader (src/gpu/shader.ts).
 import { basename, dirname } from 'node:path';
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
-import { IMPORT, importsOf, LIBRARY, pathOf, read, readWithImports } from './wgsl-files.mjs';
+import { IMPORT, importsOf, LIBRARY, pathOf, read, readWithImports, STATUSES } from './wgsl-files.mjs';
 import { withoutSpaces, withShortNames, withShortPhrases } from './wgsl-minify.mjs';
 
 const WORD_BYTES = 4;
@@ -52,9 +52,10 @@ export function loadShader(path, shortNames = {}) {
   if (!isKernel && dirname(path) !== LIBRARY) {
     // Text for an application's own shader, which its author may have to read.
     const readable = (file) => sourceOf(read(file), String);
+    const statuses = STATUSES.map(([name, literal]) => `const ${name} = ${literal};\n`).join('');
     return `${importsOf(path)
       .map((name) => `const ${variableFor(name)} = ${readable(pathOf(name))};\n`)
-      .join('')}export default { source: ${readable(path)} };`;
+      .join('')}export default { source: ${sourceOf(text + statuses, String)} };`;
   }
   // Each import stays a module of its own, so that a bundle holds it once.
   const imports = [...text.matchAll(IMPORT)].map(

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commonestFirst, LETTERS, PAIRS, shareNames } from './short-names.mjs';
-import { read, readWithImports, SHADERS } from './wgsl-files.mjs';
+import { read, readWithImports, SHADERS, STATUSES } from './wgsl-files.mjs';
 
 const PHRASES = JSON.parse(readFileSync(new URL('../src/gpu/phrases.json', import.meta.url), 'utf8'));
 
@@ -27,13 +27,14 @@ const files = readdirSync(SHADERS, { recursive: true })
 const everything = files.map(read).join('\n');
 
 /** Named literals that are shorter in the places where they are used. */
-const literals = new Map(
-  [...everything.matchAll(NAMED_LITERAL)]
+const literals = new Map([
+  ...STATUSES,
+  ...[...everything.matchAll(NAMED_LITERAL)]
     .map(([, name, literal]) => [name, literal, everything.split(new RegExp(`\\b${name}\\b`)).length - 2])
     .filter(
       ([name, literal, uses]) => everything.split(`const ${name} `).length === 2 && (uses <= 2 || literal.length <= 4),
     ),
-);
+]);
 
 const LONGER_NAMES = [
   ...PAIRS.filter((pair) => !KEYWORD.test(pair) && !BUILT_IN_MEMBER.test(pair)),
@@ -77,7 +78,7 @@ function withShortLocals(code) {
 export function withShortNames(text, constants) {
   return text
     .replace(NAMED_LITERAL, (line, name) => (literals.has(name) ? '' : line))
-    .replace(/\b[A-Z][A-Z_\d]+\b/g, (name) => literals.get(name) ?? constants[name] ?? name)
+    .replace(/\b[A-Z][A-Z_\d]\w*/g, (name) => literals.get(name) ?? constants[name] ?? name)
     .replace(FUNCTION, withShortLocals)
     .replace(STRUCT, (struct) => struct.replace(MEMBER, (name) => `§${members.get(name)}`))
     .replace(/(?<=\.)[A-Za-z]\w*/g, (name) => members.get(name) ?? name)

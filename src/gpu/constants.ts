@@ -1,4 +1,4 @@
-import { MAX_SPREAD, RowStatus, SUM_TOLERANCE } from '../batch/limits.js';
+import { MAX_SPREAD, SUM_TOLERANCE } from '../batch/limits.js';
 import { RULES, ruleFor } from './rules.js';
 import type { Constants } from './specialise.js';
 import type { Tiling } from './tiling.js';
@@ -31,6 +31,5 @@ export function rowConstants(
     ...Object.fromEntries(RULES.map((other) => [`UP_TO_${other.parts}`, other === rule])),
     MAX_SPREAD,
     SUM_TOLERANCE,
-    ...Object.fromEntries(Object.entries(RowStatus).map(([name, code]) => [`STATUS_${name}`, code])),
   };
 }
