@@ -32,6 +32,10 @@ it('works in a fragment shader', async () => {
   expectWithinBounds({ parts: 3, eta }, results, 'float32');
 });
 
+it.each([1e-8, 0, -1e-8])('finds the first top part when fused arithmetic leaves its gap at %d', async (gap) => {
+  expect(await page.topPartOf(Float32Array.of(3, 1, gap, 2, 5, gap, gap, 4))).toBe(2);
+});
+
 it('declares no binding or entry point, and no name without the prefix', () => {
   const topLevel = wgsl({ parts: 40, parameter: 'lambda', prefix: 'my_' }).match(/^[^\s}].*/gm);
   expect(topLevel.filter((line) => !/^(fn|struct|const|alias|var<private>) my_/.test(line))).toEqual([]);

@@ -6,6 +6,11 @@
 // Keeps sums of squared weights, each of which may be subnormal, in range.
 var<private> crossScale = 1e12;
 
+// A driver may regroup a product, so that w² underflows. It cannot see through this, which changes only −0.
+fn fenced(values: vec4f) -> vec4f {
+  return bitcast<vec4f>(max(bitcast<vec4i>(values), vec4i(-2147483647)));
+}
+
 fn inverseAt(w: f32, nodeQuad: u32) -> Complex4 {
   return inverse4(plusOne(scale4(rowNodes[nodeQuad], vec4f(w))));
 }
@@ -26,7 +31,7 @@ fn crossQuotients(sums: NodeValues) -> Quotients {
 }
 
 fn addToSums(sums: ptr<function, NodeValues>, w: f32, value: f32) {
-  let factor = w * (w * value * crossScale);
+  let factor = w * fenced(fenced(vec4f(w * value)) * crossScale).x;
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
     let g = inverseAt(w, n);
     (*sums)[n] = Complex4((*sums)[n].re + factor * g.re, (*sums)[n].im + factor * g.im);
@@ -65,7 +70,7 @@ fn crossOfRow(topPart: u32, ofVector: bool) -> Quotients {
 }
 
 fn crossesAt(crossed: Quotients, weights: vec4f) -> vec4f {
-  return weights * (weights * sumsOverNodes(crossed, weights)) / crossScale;
+  return fenced(weights * fenced(weights * sumsOverNodes(crossed, weights))) / crossScale;
 }
 
 // Σ Re(c g²), which is E x² / 2w².
@@ -84,7 +89,7 @@ fn squaresAt(weights: vec4f) -> vec4f {
 
 // The covariance times a vector that is 0 at the top part.
 fn productsAt(crossed: Quotients, weights: vec4f, values: vec4f) -> vec4f {
-  return crossesAt(crossed, weights) + weights * (weights * values) * squaresAt(weights);
+  return crossesAt(crossed, weights) + weights * fenced(weights * values) * squaresAt(weights);
 }
 
 // The shares sum to 1, so the top part's variance is minus its covariances with the others. E x² − mean² would cancel.

@@ -1,10 +1,15 @@
 #import lanes
+#import normalizer
 
-// The first part with no gap.
+// The first part with the least gap. That need not be 0, as a driver may fuse the arithmetic that made it.
 fn findTopPart() -> u32 {
-  var first = vec4u(PARTS - 1u);
+  var least = vec4f(ABSENT_GAP);
+  var first = vec4u();
   for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
-    first = min(first, select(vec4u(PARTS), partsOf(quad), gapQuad(quad) <= vec4f()));
+    let gaps = gapQuad(quad);
+    first = select(first, partsOf(quad), gaps < least);
+    least = select(least, gaps, gaps < least);
   }
+  first = select(vec4u(PARTS - 1u), first, least <= vec4f(minOverLanes(least)));
   return u32(-maxOverLanes(vec2i(maxOfFour(-vec4i(first)))).x);
 }

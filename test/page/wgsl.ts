@@ -1,9 +1,39 @@
 import { readFloats, storageBuffer, submit } from '../../harness/gpu.js';
+import { rowConstants } from '../../src/gpu/constants.js';
+import { specialise } from '../../src/gpu/specialise.js';
+import { SOFTWARE_POLICY, tilingFor } from '../../src/gpu/tiling.js';
 import { wgsl } from '../../src/wgsl.js';
 import { onOwnDevice } from './support.js';
+import topPart from './top-part.wgsl';
 
 const TEXTURE_COPY_SRC = 0x1;
 const RENDER_ATTACHMENT = 0x10;
+
+async function runOnce(device, code, buffers) {
+  const pipeline = await device.createComputePipelineAsync({
+    layout: 'auto',
+    compute: { module: device.createShaderModule({ code }) },
+  });
+  const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+  submit(device, (encoder) => {
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.dispatchWorkgroups(1);
+    pass.end();
+  });
+}
+
+export function topPartOf(gaps) {
+  const constants = rowConstants(gaps.length, 'eta', tilingFor(gaps.length, SOFTWARE_POLICY));
+  const code = `${specialise(topPart.source, constants)}
+    @compute @workgroup_size(1) fn main() { words[0].x = f32(findTopPart()); }`;
+  return onOwnDevice(async ({ device }) => {
+    const buffer = storageBuffer(device, gaps);
+    await runOnce(device, code, [buffer]);
+    return (await readFloats(device, buffer))[0];
+  });
+}
 
 /** Calls every function from a compute shader, in a loop, with another copy of the text beside it. */
 export function callFromCompute(options, parameters, x) {
@@ -27,18 +57,7 @@ export function callFromCompute(options, parameters, x) {
   return onOwnDevice(async ({ device }) => {
     const words = 3 + 3 * parts;
     const buffers = [parameters, x, rows * words, rows * words].map((contents) => storageBuffer(device, contents));
-    const pipeline = await device.createComputePipelineAsync({
-      layout: 'auto',
-      compute: { module: device.createShaderModule({ code }) },
-    });
-    const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
-    submit(device, (encoder) => {
-      const pass = encoder.beginComputePass();
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-      pass.dispatchWorkgroups(1);
-      pass.end();
-    });
+    await runOnce(device, code, buffers);
     const [all, singly] = [await readFloats(device, buffers[2]), await readFloats(device, buffers[3])];
     const field = (structs, start, width) => structs.filter((_, i) => i % words >= start && i % words < start + width);
     const firstThree = (structs) => ({
