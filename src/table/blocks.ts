@@ -7,7 +7,9 @@ import type { Block, Cell, Cells, Table } from './types.js';
 const [USUAL_CELLS, FEWEST_ROWS, MOST_CELLS] = [2 ** 16, 256, 2 ** 21];
 
 export function rowsPerBlock(columns: number): number {
-  return Math.ceil(Math.min(Math.max(USUAL_CELLS / Math.max(columns, 4), FEWEST_ROWS), MOST_CELLS / columns));
+  const rows = Math.min(Math.max(USUAL_CELLS / Math.max(columns, 4), FEWEST_ROWS), MOST_CELLS / columns);
+  // A power of two divides the batches and row groups that files usually have.
+  return 2 ** Math.round(Math.log2(rows));
 }
 
 /** Its text becomes strings only if `columns` is asked for. */

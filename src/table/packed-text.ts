@@ -29,9 +29,13 @@ export class TextPool {
     return new TextPool(encoder.encode(text), text);
   }
 
-  textAt(start: number, end: number): string {
+  /** Pays before many cells are read. */
+  decodeAll(): void {
     this.ascii ??= asciiOf(this.bytes) ?? false;
-    return this.ascii === false ? decoder.decode(this.bytes.subarray(start, end)) : this.ascii.slice(start, end);
+  }
+
+  textAt(start: number, end: number): string {
+    return this.ascii ? this.ascii.slice(start, end) : decoder.decode(this.bytes.subarray(start, end));
   }
 }
 
@@ -71,17 +75,20 @@ export class PackedText {
   /** The pieces' cells in new bytes, with `gap` bytes of any value before each. The default is the gap that they have. */
   static joined(pieces: readonly PackedText[], gap = pieces[0].gap() ?? 0): PackedText {
     const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-    const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.byteLength(), gap * length));
-    const all = new PackedText(new TextPool(bytes), new Int32Array(length), new Int32Array(length));
-    let row = 0;
+    const [starts, ends] = [new Int32Array(length), new Int32Array(length)];
+    let [row, size] = [0, 0];
     for (const piece of pieces) {
-      const part = all.slice(row, row + piece.length);
-      piece.layOut(part, row === 0 ? 0 : all.ends[row - 1], gap);
-      if (piece.gap() === gap) bytes.set(piece.pool.bytes.subarray(piece.starts[0], piece.ends.at(-1)), part.starts[0]);
-      else piece.copyTo(bytes, part.starts.slice());
+      size = piece.layOut(starts.subarray(row), ends.subarray(row), size, gap);
       row += piece.length;
     }
-    return all;
+    const bytes = new Uint8Array(size);
+    row = 0;
+    for (const piece of pieces) {
+      if (piece.gap() === gap) bytes.set(piece.pool.bytes.subarray(piece.starts[0], piece.ends.at(-1)), starts[row]);
+      else piece.copyTo(bytes, starts.slice(row, row + piece.length));
+      row += piece.length;
+    }
+    return new PackedText(new TextPool(bytes), starts, ends);
   }
 
   /** The bytes between neighbours, if they are few and always as many. */
@@ -92,13 +99,16 @@ export class PackedText {
     return gap >= 0 && gap <= WIDEST_GAP ? gap : undefined;
   }
 
-  private layOut(target: PackedText, from: number, gap: number): void {
+  /** Gives each cell a new place, and returns the end of the last. */
+  private layOut(newStarts: Int32Array, newEnds: Int32Array, from: number, gap: number): number {
     const { starts, ends } = this;
-    for (let row = 0, at = from; row < starts.length; row++) {
-      target.starts[row] = at + gap;
+    let at = from;
+    for (let row = 0; row < starts.length; row++) {
+      newStarts[row] = at + gap;
       at += gap + ends[row] - starts[row];
-      target.ends[row] = at;
+      newEnds[row] = at;
     }
+    return at;
   }
 
   /** Copies each cell to its place, and moves the place past it. */
@@ -117,12 +127,6 @@ export class PackedText {
     }
   }
 
-  private byteLength(): number {
-    let sum = 0;
-    for (let row = 0; row < this.length; row++) sum += this.ends[row] - this.starts[row];
-    return sum;
-  }
-
   textAt(row: number): string {
     return this.pool.textAt(this.starts[row], this.ends[row]);
   }
@@ -131,12 +135,8 @@ export class PackedText {
     return new PackedText(this.pool, this.starts.subarray(start, end), this.ends.subarray(start, end));
   }
 
-  pick(rows: readonly number[]): PackedText {
-    const [starts, ends] = [this.starts, this.ends].map((offsets) => new Int32Array(rows.map((row) => offsets[row])));
-    return new PackedText(this.pool, starts, ends);
-  }
-
   unpack(): string[] {
+    this.pool.decodeAll();
     const texts = new Array<string>(this.length);
     for (let row = 0; row < this.length; row++) texts[row] = this.textAt(row);
     return texts;

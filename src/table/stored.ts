@@ -19,8 +19,21 @@ export function sliceColumn(column: Stored, start: number, end: number): Stored 
     : column.slice(start, end);
 }
 
-export function pickCells(column: Stored, rows: readonly number[]): Stored {
-  return column instanceof PackedText ? column.pick(rows) : rows.map((row) => column[row]);
+/** In an array of the same kind. */
+function picked<Values extends Cells>(values: Values, rows: ArrayLike<number>): Values {
+  const some = new (values.constructor as ArrayConstructor)(rows.length);
+  for (let i = 0; i < rows.length; i++) some[i] = values[rows[i]];
+  return some as unknown as Values;
+}
+
+export function pickCells(column: Stored, rows: ArrayLike<number>): Stored {
+  if (column instanceof PackedText)
+    return new PackedText(column.pool, picked(column.starts, rows), picked(column.ends, rows));
+  return picked(column, rows);
+}
+
+export function rowsIn(pieces: readonly Stored[]): number {
+  return pieces.reduce((sum, piece) => sum + piece.length, 0);
 }
 
 /** Pieces of one kind stay so. */
@@ -28,7 +41,7 @@ export function joinColumns(pieces: Stored[]): Stored {
   const [first] = pieces;
   if (pieces.length === 1) return first;
   if (pieces.every((piece) => piece instanceof PackedText)) return PackedText.joined(pieces);
-  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  const length = rowsIn(pieces);
   const isTyped = !Array.isArray(first) && pieces.every((piece) => piece.constructor === first.constructor);
   const all = isTyped ? new (first.constructor as Float64ArrayConstructor)(length) : new Array<Cell>(length);
   let at = 0;

@@ -13,12 +13,12 @@ import { compressors as stockCompressors } from 'hyparquet-compressors';
 import { decompressBlock } from 'lz4js';
 import { numberedBlock, rowsPerBlock } from '../blocks.js';
 import { checkColumns, checkHeldBytes } from '../limits.js';
-import { joinColumns, type Stored, sliceColumn } from '../stored.js';
+import { joinColumns, type Stored, sliceColumn, unpacked } from '../stored.js';
 import type { Block, Cells, Sliceable } from '../types.js';
 import { ByteReader, chunksOf, concatenated } from './byte-reader.js';
 import type { Input } from './input.js';
 import { isNested, type ParquetField, parquetField } from './parquet-fields.js';
-import { packedPage } from './parquet-text.js';
+import { barePage, readerOf } from './parquet-pages.js';
 import type { Reading } from './reading.js';
 
 /** A page's header holds little more than two of its values. */
@@ -35,10 +35,6 @@ function unpackLz4(packed: Uint8Array, length: number): Uint8Array {
 const compressors = { ...stockCompressors, LZ4_RAW: unpackLz4 };
 const parsers = { ...DEFAULT_PARSERS, timestampFromNanoseconds: (ticks: bigint) => ticks };
 
-const readerOf = ({ buffer, byteOffset, length }: Uint8Array) => ({
-  view: new DataView(buffer, byteOffset, length),
-  offset: 0,
-});
 const bufferOf = (file: Sliceable) => ({
   byteLength: file.size,
   slice: (start: number, end = file.size) => file.slice(start, end).arrayBuffer(),
@@ -63,7 +59,8 @@ async function* flatPages(
     compressors,
     utf8: false,
   };
-  let dictionary: DecodedArray | undefined;
+  let dictionary: Stored | undefined;
+  let unpackedDictionary: DecodedArray | undefined;
   for (;;) {
     const head = readerOf(await bytes.peek(PAGE_HEADER_BYTES));
     if (head.view.byteLength === 0) return;
@@ -71,20 +68,15 @@ async function* flatPages(
     checkHeldBytes(header.uncompressed_page_size, 'a page of the file', REMEDY);
     await bytes.take(head.offset);
     const page = await bytes.take(header.compressed_page_size);
-    const text = packedPage(page, header, decoder);
-    if (text) {
-      yield text;
-      continue;
+    let cells = barePage(page, header, decoder, dictionary);
+    if (!cells) {
+      unpackedDictionary ??= dictionary && (unpacked(dictionary) as DecodedArray);
+      const reader = readerOf(chunk.codec === 'UNCOMPRESSED' ? concatenated([page]) : page);
+      const { data = [] } = readPage(reader, header, decoder, unpackedDictionary, 0);
+      cells = (header.type === 'DICTIONARY_PAGE' ? convert(data, decoder) : data) as Cells;
     }
-    const { data = [] } = readPage(
-      readerOf(chunk.codec === 'UNCOMPRESSED' ? concatenated([page]) : page),
-      header,
-      decoder,
-      dictionary,
-      0,
-    );
-    if (header.type === 'DICTIONARY_PAGE') dictionary = convert(data, decoder);
-    else yield data as Cells;
+    if (header.type === 'DICTIONARY_PAGE') dictionary = cells;
+    else yield cells;
   }
 }
 

@@ -8,12 +8,12 @@ import { MemorySink } from '@uwdata/flechette/src/encode/sink.js';
 import * as arrow from '@uwdata/flechette/src/index.js';
 import { readInt32 } from '@uwdata/flechette/src/util/read.js';
 import { PackedText } from '../packed-text.js';
-import type { Stored } from '../stored.js';
+import { joinColumns, type Stored } from '../stored.js';
 import type { Content, Field } from '../types.js';
 import { storedGroups } from './groups.js';
 import { distinctNames } from './names.js';
 
-const GROUP_ROWS = 2 ** 14;
+const GROUP_ROWS = 2 ** 13;
 const GROUP_CELLS = 2 ** 21;
 
 const MAGIC = 'ARROW1\0\0';
@@ -74,7 +74,7 @@ export async function* arrowBytes(content: Content, asFile: boolean): AsyncGener
   for await (const group of storedGroups(content, GROUP_ROWS, GROUP_CELLS)) {
     const { batch } = streamOf(
       names,
-      group.map((cells, i) => columnOf(cells, fields[i])),
+      group.map((pieces, i) => columnOf(joinColumns(pieces), fields[i])),
     );
     const metadataLength = MARKER_BYTES + readInt32(batch, 4);
     blocks.push({ offset, metadataLength, bodyLength: batch.length - metadataLength });

@@ -3,7 +3,7 @@ import { storedIn } from '../blocks.js';
 import { textOf } from '../cells.js';
 import { daysOf, ticksOf } from '../exact-text.js';
 import { PackedText } from '../packed-text.js';
-import { joinColumns, type Stored } from '../stored.js';
+import type { Stored } from '../stored.js';
 import type { Cell, Cells, Content, Field } from '../types.js';
 
 function storedCell(cell: NonNullable<Cell>, { type, clock }: Field): Cell {
@@ -35,15 +35,15 @@ function stored(column: Stored, field: Field): Stored {
   return ArrayType ? new ArrayType(cells as never) : field.type === 'text' ? PackedText.of(cells as string[]) : cells;
 }
 
-/** Groups of columns with at least so many rows, or with so many cells if that comes first. */
+/** Groups of columns with at least so many rows, or with so many cells if that comes first. Each column is in pieces. */
 export async function* storedGroups(
   { fields, blocks }: Content,
   rows: number,
   cells: number,
-): AsyncGenerator<Stored[]> {
+): AsyncGenerator<Stored[][]> {
   let held: Stored[][] = [];
   let length = 0;
-  const group = (): Stored[] => fields.map((_, column) => joinColumns(held.map((columns) => columns[column])));
+  const group = (): Stored[][] => fields.map((_, column) => held.map((columns) => columns[column]));
   for await (const block of blocks) {
     if (block.length === 0) continue;
     held.push(storedIn(block).map((column, i) => stored(column, fields[i])));

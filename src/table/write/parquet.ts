@@ -1,11 +1,12 @@
 import type { SchemaElement, SchemaTree } from 'hyparquet';
-import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
+import { ParquetWriter } from 'hyparquet-writer';
+import { rowsIn } from '../stored.js';
 import type { CellType, Content, Field } from '../types.js';
 import { storedGroups } from './groups.js';
 import { distinctNames } from './names.js';
-import { writeChunk } from './parquet-chunks.js';
+import { PieceWriter, writeChunk } from './parquet-chunks.js';
 
-const GROUP_ROWS = 2 ** 15;
+const GROUP_ROWS = 2 ** 16;
 const GROUP_CELLS = 2 ** 21;
 
 const UNITS = { 3: 'MILLIS', 6: 'MICROS', 9: 'NANOS' } as const;
@@ -36,28 +37,23 @@ export async function* parquetBytes(content: Content): AsyncGenerator<Uint8Array
     { name: 'root', num_children: fields.length },
     ...fields.map((field, i) => elementOf(field, names[i])),
   ];
-  const writer = new ByteWriter();
+  const writer = new PieceWriter();
   const parquet = new ParquetWriter({
     writer,
     schema: schema as ConstructorParameters<typeof ParquetWriter>[0]['schema'],
     statistics: false,
   });
-  const written = (): Uint8Array<ArrayBuffer> => {
-    const bytes = new Uint8Array(writer.getBuffer());
-    writer.index = 0;
-    return bytes;
-  };
   const children = schema
     .slice(1)
     .map((element): SchemaTree => ({ element, children: [], count: 1, path: [element.name] }));
   const root: SchemaTree = { element: schema[0], children, count: schema.length, path: [] };
   for await (const group of storedGroups(content, GROUP_ROWS, GROUP_CELLS)) {
-    const columns = group.map((column, i) => writeChunk(writer, column, [root, children[i]]));
+    const columns = group.map((pieces, i) => writeChunk(writer, pieces, [root, children[i]]));
     const size = columns.reduce((sum, { meta_data }) => sum + (meta_data?.total_uncompressed_size ?? 0n), 0n);
-    parquet.row_groups.push({ columns: columns as never, total_byte_size: size, num_rows: BigInt(group[0].length) });
-    parquet.num_rows += BigInt(group[0].length);
-    yield written();
+    parquet.row_groups.push({ columns: columns as never, total_byte_size: size, num_rows: BigInt(rowsIn(group[0])) });
+    parquet.num_rows += BigInt(rowsIn(group[0]));
+    yield* writer.take();
   }
   await parquet.finish();
-  yield written();
+  yield* writer.take();
 }
