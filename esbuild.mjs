@@ -34,6 +34,9 @@ await buildFolder('regression', {
   alias: { '@stdlib/assert-has-generator-support': './scripts/has-generators.cjs' },
 });
 await buildFolder('table', { splitting: true, legalComments: 'none' });
+// Chunks are imported for effects that they do not have, which makes a bundler warn, as package.json says there are none.
+for (const path of readdirSync('dist/table').map((name) => join('dist/table', name)))
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/^import "\.\/chunk-\w+\.js";\n/gm, ''));
 await buildFolder('tfjs');
 await buildFolder('cli', {
   entryPoints: { contcat: 'src/cli/main.ts', probe: 'src/cli/probe.ts' },

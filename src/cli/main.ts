@@ -54,7 +54,7 @@ function addTableOptions(command: Command): Command {
     .option('--header <line>', "the header's line, or none", headerLine)
     .addOption(new Option('--decimal <mark>', 'the decimal mark, if the file leaves it in doubt').choices(['.', ',']))
     .option('--encoding <name>', 'the encoding of a text file, if it is not detected')
-    .option('--keep-totals', 'read a last row called Total like any other')
+    .option('--keep-totals', 'read totals like any other row, without a warning')
     .addHelpText('after', `\n${COLUMNS}\n\n${examplesOf([command.name()])}`);
 }
 

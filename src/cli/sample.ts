@@ -13,7 +13,7 @@ import {
 import { counted } from '../table/wording.js';
 import { parseLambda } from './arguments.js';
 import { describeAdapter, widened, withEngine } from './engines.js';
-import { formatOf } from './formats.js';
+import { formatOf, hasTypes } from './formats.js';
 import { withInput } from './input.js';
 import { type LoadedModel, predictorNames, readModel } from './models.js';
 import { isFilePath } from './paths.js';
@@ -67,9 +67,15 @@ function fromOne(draws: Draws, batch: Distributions, names: string[], count: num
   return { fields: names.map((name) => ({ name, type: 'float64' })), blocks: blocks() };
 }
 
-function fromEachRow(draws: Draws, table: Table, model: LoadedModel, { count, onInvalid }: SampleOptions): Content {
+function fromEachRow(draws: Draws, table: Table, model: LoadedModel, options: SampleOptions): Content {
+  const { count, onInvalid } = options;
   const compute: Compute = (rows) => draws.next(model.distributionsOf(rows), 1);
-  const selection = { predictors: modelPredictors(table, model), onInvalid, copies: count };
+  const selection = {
+    predictors: modelPredictors(table, model),
+    onInvalid,
+    copies: count,
+    typed: hasTypes(formatOf(options)),
+  };
   return addColumns(
     table,
     selection,

@@ -13,6 +13,11 @@ const SEARCHED_COLUMNS = 50;
 /** The column of sample names in the table and in the metadata. */
 type Keys = [own: number, theirs: number];
 
+/** Without what R and spreadsheets change in a name: letter case, punctuation, and a leading X or zeros. */
+function looseName(name: string): string {
+  return columnKey(name).replace(/[^\p{L}\p{N}]|^x?0*(?=\d)/gu, '');
+}
+
 function isNumbering(cells: Cells): boolean {
   return Array.from(cells).every((cell, row) => Number(cell) - row === Number(cells[0])) && Number(cells[0]) <= 1;
 }
@@ -24,6 +29,7 @@ function findKeys(table: Table, metadata: Table, whole: Block): Keys {
     return { name: columnKey(name), column, labels: new Set(Array.from(cells, labelOf)), numbers: isNumbering(cells) };
   });
   const numeric = new Set(numericColumns(table));
+  const hasNumberedSamples = numericColumns(metadata, [0]).length > 0 && theirs[0].name !== '';
   const candidates = table.fields.flatMap((field, own) => {
     const name = columnKey(field.name);
     const cells = table.preview.columns[own].slice(0, SAMPLE_ROWS);
@@ -31,7 +37,8 @@ function findKeys(table: Table, metadata: Table, whole: Block): Keys {
     const namesRows = own === 0 ? name !== '' || !isNumbering(cells) : own < SEARCHED_COLUMNS && !numeric.has(own);
     return theirs.flatMap(({ labels, column, numbers, ...their }) => {
       const namesakes = name !== '' && name === their.name;
-      if (!namesakes && (!namesRows || numbers)) return [];
+      // Numbered samples match any column of small numbers, such as the order in which they were measured.
+      if (!namesakes && (!namesRows || numbers || (numeric.has(own) && column > 0 && hasNumberedSamples))) return [];
       const matches = Array.from(cells).filter((cell) => !isBlank(cell) && labels.has(labelOf(cell))).length;
       const rank = [Number(2 * matches > cells.length), labels.size, Number(namesakes), matches];
       return matches === 0 ? [] : { keys: [own, column] as Keys, rank };
@@ -92,13 +99,18 @@ export async function joinMetadata(
     `Joined ${metadata.name} by its column ${quoted(metadata.fields[theirs].name)}, to ${quoted(table.fields[own].name)}.${renamed.slice(0, 5).join('')}`,
   );
 
+  let byLooseName: Map<string, string> | undefined;
+  function absenceOf(name: string): string {
+    byLooseName ??= new Map([...rows.keys()].map((known) => [looseName(known), known]));
+    const similar = byLooseName.get(looseName(name));
+    return `the sample ${quoted(name)} is not in ${metadata.name}${similar ? `, which has ${quoted(similar)}` : ''}`;
+  }
   async function* joined(): AsyncGenerator<Block> {
     for await (const block of table.blocks) {
       const faults = new Map(block.faults);
       const matches = Array.from(cellsAt(block, own), (cell, row) => {
         const match = rows.get(labelOf(cell));
-        if (match === undefined && !faults.has(row))
-          faults.set(row, `the sample ${quoted(labelOf(cell))} is not in ${metadata.name}`);
+        if (match === undefined && !faults.has(row)) faults.set(row, absenceOf(labelOf(cell)));
         return match;
       });
       const columns = added.map((column) =>

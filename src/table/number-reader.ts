@@ -45,6 +45,8 @@ export class NumberReader {
     if (isBlank(cell)) return 'the cell is empty. Write 0 if that is what it means';
     const [text, mark] = [textOf(cell), this.table.fields[column].notation?.mark];
     if (/^\s*[<>≤≥]/.test(text)) return `${quoted(text)} is not a number but a bound. Write the value to use for it`;
+    if (text.startsWith('='))
+      return `${quoted(text)} is a formula whose value was not saved. Open the file in a spreadsheet and save it`;
     const otherMark = !Number.isNaN(parseNumber(text, mark === ',' ? '.' : ','));
     return `${quoted(text)} is not a number${otherMark ? ` with "${mark ?? '.'}" as the decimal mark` : ''}`;
   }

@@ -43,6 +43,15 @@ async function formatOf(input: Input, options: OpenOptions): Promise<Format> {
   return FORMATS.find(([pattern]) => pattern.test(signature))?.[1] ?? TEXT;
 }
 
+/** The file is not to blame if its reader does not load. */
+function refuseUnloaded({ name, message }: Error): never {
+  throw new TableError(
+    name === 'CompileError'
+      ? "reading this format needs WebAssembly, which the page forbids. Add 'wasm-unsafe-eval' to script-src in its Content-Security-Policy."
+      : `the code that reads this format did not load (${message}).`,
+  );
+}
+
 /** Opens a table of any format that is read, as far as its header and first rows. */
 export async function openTable(source: TableSource, options: OpenOptions = {}): Promise<Table> {
   const { name = (source as File).name ?? 'the table', signal, onProgress } = options;
@@ -61,7 +70,9 @@ export async function openTable(source: TableSource, options: OpenOptions = {}):
     format = await formatOf(input, options);
     if (options.sheet !== undefined && format.name !== 'xlsx')
       throw new TableError('this is no workbook, so it has no sheets.');
-    const reading = await (await format.load())(input, options, (note) => notes.push(`${name}: ${note}`));
+    const reading = await (await format.load().catch(refuseUnloaded))(input, options, (note) =>
+      notes.push(`${name}: ${note}`),
+    );
     checkColumns(reading.fields.length);
     if (reading.fields.length === 0) throw new TableError('the table has no columns.');
     return reading;

@@ -4,7 +4,7 @@ import { TableError } from './errors.js';
 import { numericColumns } from './guess.js';
 import { MAX_COLUMNS } from './limits.js';
 import { looksNumeric } from './numbers.js';
-import { isTotalLabel } from './read/foot.js';
+import { isTotalLabel } from './read/totals.js';
 import type { Block, Field, Table } from './types.js';
 import { listed, quoted } from './wording.js';
 

@@ -80,7 +80,7 @@ export interface OpenOptions {
   sheet?: string | undefined;
   /** The file has the parts as rows and the samples as columns. */
   transpose?: boolean | undefined;
-  /** Read a last row called Total like any other. */
+  /** Read totals like any other row, without a note. */
   keepTotals?: boolean | undefined;
   /** Replaces the platform's DecompressionStream. */
   gunzip?: ((bytes: Bytes) => Bytes) | undefined;

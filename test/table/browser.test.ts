@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
 import iconv from 'iconv-lite';
 import { expect, it } from 'vitest';
 import { bundle, openSite } from '../../harness/browser.js';
@@ -23,4 +24,25 @@ it('the built entry point reads and writes every format in a page as in Node', a
   const { page, close } = await openSite({ '/': '<!doctype html><meta charset="utf-8">', '/script.js': script });
   const texts = await page.evaluate("import('/script.js').then(({ texts }) => texts)").finally(close);
   expect(texts).toEqual(await Promise.all(files.map(async (bytes) => csvOf(await open(bytes)))));
+});
+
+it('blames the page and not the file if WebAssembly is forbidden', async () => {
+  const script = await bundle(`
+    import { openTable } from './dist/table/index.js';
+    export const message = await openTable(Uint8Array.of(${[...fixture('snappy.parquet')]})).catch(String);`);
+  const files = { '/': '<!doctype html>', '/script.js': script };
+  const { page, close } = await openSite(files, 'chrome', { 'content-security-policy': "script-src 'self'" });
+  const message = await page.evaluate("import('/script.js').then(({ message }) => message)").finally(close);
+  expect(message).toMatch(/needs WebAssembly.*'wasm-unsafe-eval'/);
+});
+
+it('is bundled without warnings', async () => {
+  const options = {
+    entryPoints: ['dist/table/index.js'],
+    bundle: true,
+    write: false,
+    format: 'esm',
+    logLevel: 'silent',
+  } as const;
+  expect((await build(options)).warnings).toEqual([]);
 });

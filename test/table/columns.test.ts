@@ -98,9 +98,14 @@ describe('metadata', () => {
     ['name,pH\nS1,4\n', 'in: line 3: the sample "S2" is not in meta'],
     ['name,pH\nS2,NA\nS1,4\n', 'meta: line 2, column "pH": "NA" is not a number'],
     ['name,pH\nS1,4\nS2,5\nS1,6\n', 'meta: line 4, column "name": the sample "S1" has two different rows'],
+    ['name,pH\nS1,4\ns-2,5\n', 'the sample "S2" is not in meta, which has "s-2"'],
     [',pH\n1,4\n2,5\n', 'Name it with --key'],
   ])('%j is refused', async (metadata, message) => {
     await expect(join(metadata).then(predictorsOf)).rejects.toThrow(message);
+  });
+
+  it('is not joined by numbers that match by chance', async () => {
+    await expect(join('id,run,pH\n1,2,4\n2,1,5\n', undefined, 'sample,a,b\n1,3,4\n2,5,6\n')).rejects.toThrow('--key');
   });
 
   it('overwrites no column', async () => {

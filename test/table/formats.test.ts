@@ -53,6 +53,26 @@ it('finds the table in a workbook', async () => {
   );
 });
 
+it('reads errors, unsaved formulas, merged cells and times as a sheet shows them, beside a chart and a hidden sheet', async () => {
+  const table = await open(fixture('report.xlsx'));
+  expect((await cellsOf(table)).slice(1)).toEqual([
+    ['north', 'A', 1, 2, 3, '12:00:00'],
+    ['north', 'B', 4, 5, 6, '36:00:00'],
+    ['south', 'C', 1, '#DIV/0!', 3, null],
+    ['south', 'D', 1, 2, '=100-C5-D5', null],
+  ]);
+  expect(table.notes.join()).toContain('hidden rows');
+});
+
+it('reads pages that pass from a dictionary to plain values, with nulls in some', async () => {
+  const rows = Array.from({ length: 96 }, (_, row) => [
+    `é${row >> 1}`,
+    (row >> 1) / 4,
+    row % 40 === 9 ? null : BigInt(row >> 1),
+  ]);
+  expect((await cellsOf(await open(fixture('pages.parquet')))).slice(1)).toEqual(rows);
+});
+
 it('asks which sheet if several could be meant', async () => {
   const read = async (sheet) => partsOf(await open(fixture('years.xlsx'), { sheet }));
   await expect(read()).rejects.toThrow('the sheets "2019", "2020". Choose one with --sheet');

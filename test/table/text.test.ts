@@ -77,6 +77,50 @@ it.each(['Average,1,2,3\nAverage,4,5,6\n', 'Source Lake,1,2,3\n#2: deep,4,5,6\n'
   },
 );
 
+describe('totals that are read as data', () => {
+  const notesOn = async (contents, options) => {
+    const table = await open(contents, options);
+    return [(await partsOf(table)).length / 3, table.notes.join()];
+  };
+
+  it.each([
+    ['Subtotal', 0],
+    ['North Total', 0],
+    ['TOTAL for 2020', 70_000],
+  ])('are named: %s after %i more rows', async (name, count) => {
+    const rows = 'C,1,2,3\n'.repeat(count);
+    const contents = `${CLEAN}${rows}${name},1,2,3\n${rows}Totally,1,2,3\n`;
+    expect(await notesOn(contents)).toEqual([
+      4 + 2 * count,
+      `in: read as data what may be totals: line ${4 + count} ("${name} 1 2 3"). Delete any that are.`,
+    ]);
+    expect(await notesOn(contents, { keepTotals: true })).toEqual([4 + 2 * count, '']);
+  });
+
+  it.each(['All,1205,35.5,90', ',1205,35.5,90', 'Average,9,1,1'])('are named at the foot: %s', async (row) => {
+    expect(await notesOn(`${CLEAN}${row}\n`)).toEqual([3, expect.stringContaining('may be totals: line 4')]);
+  });
+
+  it('include a level that comes last, and not a true mean', async () => {
+    expect((await notesOn(`${CLEAN}${'C,1,2,3\n'.repeat(2000)}Total,1,2,3\nTotal,4,5,6\n`))[0]).toBe(2004);
+    expect(await notesOn(`${CLEAN}Mean,602.5,17.8,45\n`)).toEqual([2, expect.stringContaining('left out')]);
+  });
+});
+
+it.each(['NA', 'n.d.'])('takes a first row of %s for no header', async (cell) => {
+  const table = await open(`,sand,silt,clay\nA,${cell},${cell},${cell}\nB,1,2,3\n`);
+  await expect(partsOf(table)).rejects.toThrow('line 2, column "sand"');
+});
+
+it('takes a last row of NA for no note', async () => {
+  const table = await open('site,sand,silt,clay,note\nA,1,2,3,x\n\nB,NA,NA,NA,\n');
+  await expect(partsOf(table)).rejects.toThrow('line 4, column "sand"');
+});
+
+it('says so if the header is one name short', async () => {
+  expect((await open('a\tb\n1\t2\t3\n')).notes).toEqual([expect.stringContaining('taken for row names')]);
+});
+
 it('finds a header of years below a title', async () => {
   for (const title of ['Votes, by year', 'Table,3,'])
     expect(
@@ -95,12 +139,14 @@ it('finds the foot wherever a piece of the file ends', async () => {
 });
 
 describe('a table without a header', () => {
-  it.each(['0.333333,0.5,0.166667\n0.1,0.2,0.7\n', '0.5 0.1 0.4\n1 2 3\n', 'A,0,0,7\nB,1,2,3\n'])(
-    'keeps its first row: %j',
-    async (contents) => {
-      expect((await cellsOf(await open(contents))).length).toBe(3);
-    },
-  );
+  it.each([
+    '0.333333,0.5,0.166667\n0.1,0.2,0.7\n',
+    '0.5 0.1 0.4\n1 2 3\n',
+    'A,0,0,7\nB,1,2,3\n',
+    '0.7,NA,0.1,0.2\n0.1,0.2,0.3,0.4\n',
+  ])('keeps its first row: %j', async (contents) => {
+    expect((await cellsOf(await open(contents))).length).toBe(3);
+  });
 
   it.each(['0,1,2\n5,6,7\n', 'site,2019,2020\nA,5,6\n', ',3,9\n1,5,6\n'])('is not %j', async (contents) => {
     expect((await cellsOf(await open(contents))).length).toBe(2);
@@ -170,14 +216,14 @@ describe('encodings', () => {
 
   it.each([
     [
-      'windows-1250',
-      'Łódź Kraków Poznań Gdańsk Białystok Częstochowa Toruń Rzeszów Płock Elbląg Wałbrzych Włocławek Tarnów Chorzów Słupsk Łomża Chełm',
+      'windows-1252',
+      'Liège Nîmes Orléans Besançon Málaga Córdoba León Logroño Köln Düsseldorf Tromsø Ålesund Västerås Malmö Forlì Évora Guimarães Cádiz Almería Jaén Cáceres Ávila Gijón Coruña Mérida Béziers Créteil Sète Mâcon München Lübeck Umeå Setúbal',
     ],
     [
       'windows-1252',
-      'Liège Nîmes Orléans Besançon Málaga Córdoba León Logroño Köln Düsseldorf Tromsø Ålesund Västerås Malmö Forlì Évora Guimarães',
+      'Málaga Córdoba León Logroño Cádiz Almería Jaén Cáceres Ávila Gijón Alcalá Móstoles Coruña Castellón Mérida Mataró Leganés Alcorcón',
     ],
-  ])('tells %s from its neighbour, given many names', async (encoding, names) => {
+  ])('keeps to %s, given many names', async (encoding, names) => {
     const rows = await cellsOf(
       await open(iconv.encode(`${CLEAN}${names.replaceAll(' ', ',1,2,3\n')},1,2,3\n`, encoding)),
     );
@@ -194,9 +240,9 @@ describe('encodings', () => {
   it('refuses text that changes its encoding, and takes a named one', async () => {
     const mixed = Buffer.concat([
       Buffer.from(padding(3 * PIECE).replace('A', 'Ä')),
-      iconv.encode('ô,1,2,3\n', 'latin1'),
+      iconv.encode(',1,2,3\nMôn,1,2,3\n', 'latin1'),
     ]);
-    await expect(open(mixed).then(cellsOf)).rejects.toThrow('not in the encoding utf-8');
+    await expect(open(mixed).then(cellsOf)).rejects.toThrow(/the line "M\ufffdn,1,2,3" is not in the encoding utf-8/);
     expect(
       (await cellsOf(await open(iconv.encode(`${CLEAN}ô,1,2,3\n`, 'macintosh'), { encoding: 'macintosh' }))).at(-1)[0],
     ).toBe('ô');

@@ -9,30 +9,21 @@ export const NOT_TEXT = 'this is not a text file, nor xlsx, Parquet, Arrow or .n
 const PIECE_BYTES = 2 ** 18;
 
 const COMMON = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'windows-1252'];
+const WINDOWS = [1250, 1251, 1253, 1254, 1255, 1256].map((page) => `windows-${page}`);
+const ALL = [...COMMON, ...WINDOWS, 'cp932', 'cp949', 'gb18030', 'big5hkscs'];
 
-/** What spreadsheets save in elsewhere. From a few accents the detector would pick among these by chance. */
-const OTHERS = [
-  'cp932',
-  'cp949',
-  'gb18030',
-  'big5hkscs',
-  ...[1250, 1251, 1253, 1254, 1255, 1256].map((page) => `windows-${page}`),
-];
-const ENOUGH_CELLS = 16;
-const MOST_CELLS = 500;
+/** Without one, the detector picks among all by chance, and even from many names it takes Spanish for Polish. */
 const WORD_OF_ANOTHER_SCRIPT = /[\x80-\xff]{4}/;
 
-/** The detector is shown the cells that are not ASCII, as the digits around them mislead it. */
+/** The library decides. It is shown the cells that are not ASCII, as digits mislead it, and UTF-16 as it is. */
 async function detectEncoding(bytes: ByteReader): Promise<string> {
   // Twice a piece, so that a cell at the piece's end is whole. The string has a character for each byte.
   const sample = new TextDecoder('utf-16le').decode(new Uint16Array(await bytes.peek(2 * PIECE_BYTES)));
   const whole = sample.split(/[,;\t\r\n"]/).slice(0, sample.length < 2 * PIECE_BYTES ? undefined : -1);
-  const cells = [...new Set(whole.filter((cell) => /[\x80-\xff]/.test(cell)))].slice(0, MOST_CELLS);
+  const cells = whole.filter((cell) => /[\x80-\xff]/.test(cell));
   const shown = cells.length === 0 || sample.includes('\0') ? sample : `${cells.join(' ')} `;
-  const isAmple = cells.length >= ENOUGH_CELLS || WORD_OF_ANOTHER_SCRIPT.test(shown);
-  const { encoding } = (await import('jschardet')).detect(shown, {
-    detectEncodings: isAmple ? [...COMMON, ...OTHERS] : COMMON,
-  });
+  const detectEncodings = WORD_OF_ANOTHER_SCRIPT.test(shown) ? ALL : COMMON;
+  const { encoding } = (await import('jschardet')).detect(shown, { detectEncodings });
   if (!encoding) throw new TableError(NOT_TEXT, 'If it is text, name its encoding with --encoding.');
   // The decoder tells the byte order better than the detector does.
   return encoding.replace(/^utf-16.*/i, 'utf-16');
@@ -49,7 +40,7 @@ export async function* decodeText(bytes: ByteReader, given: string | undefined, 
     yield text;
   }
   const [{ default: iconv }, encoding] = await Promise.all([import('iconv-lite'), given ?? detectEncoding(bytes)]);
-  if (!given && !/^utf/i.test(encoding)) note(`read the text as ${encoding}.`);
+  if (!given && !/^utf/i.test(encoding)) note(`read the text as ${encoding}. If names look wrong, pass --encoding.`);
   if (!iconv.encodingExists(encoding)) throw new TableError(`there is no encoding ${quoted(encoding)}.`);
   const decoder = iconv.getDecoder(encoding, { fatal: true });
   for (let piece: Uint8Array | undefined; piece?.length !== 0; ) {
@@ -58,8 +49,9 @@ export async function* decodeText(bytes: ByteReader, given: string | undefined, 
     try {
       text = piece.length > 0 ? decoder.write(piece) : (decoder.end() ?? '');
     } catch {
+      const line = iconv.decode(piece, encoding).match(/[\r\n](.*\ufffd.*)/)?.[1];
       throw new TableError(
-        `some of the text is not in the encoding ${encoding}.`,
+        `${line ? `the line ${quoted(line)}` : 'some of the text'} is not in the encoding ${encoding}.`,
         'Name its encoding with --encoding, or save it as UTF-8.',
       );
     }

@@ -102,6 +102,7 @@ export async function readDelimited(input: Input, options: OpenOptions, note: No
     options,
     note,
   );
+  const needsRows = (text: string): boolean => grid.needsToSee(text);
   async function* blocks(): AsyncGenerator<Block> {
     yield grid.blockOf([]);
     while (!next.done) {
@@ -109,7 +110,7 @@ export async function readDelimited(input: Input, options: OpenOptions, note: No
       for (; !next.done && piece.length < COLUMN_LENGTH * grid.names.length; next = await pieces.next())
         piece += next.value;
       if (next.done || grid.isHolding) yield grid.blockOf(split(piece));
-      else yield splitter.simpleBlock(piece, grid.names.length) ?? grid.blockOf(split(''));
+      else yield splitter.simpleBlock(piece, grid.names.length, needsRows) ?? grid.blockOf(split(''));
     }
     grid.end();
   }

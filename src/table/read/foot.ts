@@ -1,23 +1,18 @@
-import { isBlank, textOf } from '../cells.js';
+import { isBlank, isMissing, textOf } from '../cells.js';
 import { looksNumeric } from '../numbers.js';
 import type { Cell } from '../types.js';
 import { quoted } from '../wording.js';
 import type { Note } from './reading.js';
 import type { Row } from './records.js';
+import { isMeanLabel, isNamedSubtotal, isTotalLabel, sumsUp } from './totals.js';
 
 /** No foot is longer, so no more rows are held back. */
 const FOOT_ROWS = 100;
 const COMPARED_ROWS = 1000;
 const NAMED_ROWS = 3;
 
-const TOTAL =
-  /^((grand|column|overall) )?(totals?|sums?|mean|average|totale|totaal|totaux|summe|gesamt|insgesamt|итого|всего|合計|合计|总计)\s*:?$/i;
 const FOOTNOTE =
   /^([#*†‡©¹²³]|\[\w{1,8}\]|\(\w\)\s|\(\d+ rows?\)|((foot)?notes?|sources?|quellen?|fuente)\s*([:.]|$)|\p{L}[\p{L} ]{0,30}:\s)/iu;
-
-export function isTotalLabel(cell: Cell): boolean {
-  return typeof cell === 'string' && TOTAL.test(cell.trim());
-}
 
 function labelIn({ cells }: Row): Cell {
   return cells.find((cell) => !isBlank(cell) && !looksNumeric(cell)) ?? null;
@@ -32,10 +27,12 @@ export class Foot {
   private readonly keepTotals: boolean;
   private readonly unit: string;
   private held: Row[] = [];
-  private hasData = false;
+  /** Rows that look like totals and are read as data. */
+  private readonly suspects: Row[] = [];
+  private last: Row | undefined;
 
   constructor(firstRows: Row[], width: number, keepTotals: boolean, unit: string) {
-    this.firstRows = firstRows.slice(0, COMPARED_ROWS);
+    this.firstRows = firstRows;
     this.usualNumbers = Math.min(1, firstRows[0]?.cells.filter(looksNumeric).length ?? 0);
     this.unit = unit;
     this.width = width;
@@ -46,14 +43,15 @@ export class Foot {
   pass(rows: Row[]): Row[] {
     const all = this.held.length > 0 ? [...this.held, ...rows] : rows;
     let start = all.length;
-    for (let i = all.length - 1; i >= Math.max(all.length - FOOT_ROWS, this.hasData ? 0 : 1); i--) {
-      const isTotal = this.isTotal(all[i]);
+    for (let i = all.length - 1; i >= Math.max(all.length - FOOT_ROWS, this.last ? 0 : 1); i--) {
+      const isTotal = this.isTotal(all[i], all.slice(-FOOT_ROWS));
       if (!isTotal && this.isFull(all[i])) break;
       // Just below the data, a row with only a name may be a sample whose values are missing.
       if (isTotal || all[i].afterGap || FOOTNOTE.test(this.textOf(all[i]))) start = i;
     }
     this.held = all.slice(start);
-    this.hasData ||= start > 0;
+    this.last = all[start - 1] ?? this.last;
+    for (let i = 0; i < start && this.seeksSubtotals; i++) if (isNamedSubtotal(all[i])) this.suspects.push(all[i]);
     return start === all.length ? all : all.slice(0, start);
   }
 
@@ -61,28 +59,51 @@ export class Foot {
     return this.held.length > 0;
   }
 
-  /** Says what was left out. */
-  end(note: Note): void {
-    if (this.held.length === 0) return;
-    const named = this.held.slice(0, NAMED_ROWS).map((row) => `${this.unit} ${row.line} (${quoted(this.textOf(row))})`);
-    const more = this.held.length > NAMED_ROWS ? ` and ${this.held.length - NAMED_ROWS} more` : '';
-    note(`left out the totals or notes at the foot: ${named.join(', ')}${more}.`);
+  /** Whether it is still worth looking for subtotals. */
+  get seeksSubtotals(): boolean {
+    return !this.keepTotals && this.suspects.length <= NAMED_ROWS;
   }
 
-  /** Average may be a level, which other rows then have too. */
-  private isTotal(row: Row): boolean {
+  /** Says what was left out, and what was not and perhaps should be. */
+  end(note: Note): void {
+    const { held, last, suspects } = this;
+    if (last && this.seeksSubtotals && !suspects.includes(last))
+      if (isTotalLabel(labelIn(last)) || this.sumsUp(last, 'sum')) suspects.push(last);
+    if (suspects.length > 0)
+      note(`read as data what may be totals: ${this.named(suspects, 'others')}. Delete any that are.`);
+    if (held.length === 0) return;
+    const remedy = held.some((row) => isTotalLabel(labelIn(row))) ? ' To read totals, pass --keep-totals.' : '';
+    note(`left out the totals or notes at the foot: ${this.named(held, `${held.length - NAMED_ROWS} more`)}.${remedy}`);
+  }
+
+  private named(rows: Row[], rest: string): string {
+    const named = rows.slice(0, NAMED_ROWS).map((row) => `${this.unit} ${row.line} (${quoted(this.textOf(row))})`);
+    return `${named.join(', ')}${rows.length > NAMED_ROWS ? ` and ${rest}` : ''}`;
+  }
+
+  /** Total may be a level, which other rows then have too. Average is one so often that its numbers have to prove it. */
+  private isTotal(row: Row, neighbours: Row[]): boolean {
     const label = labelIn(row);
-    return (
-      !this.keepTotals &&
-      isTotalLabel(label) &&
-      this.firstRows.every((other) => other === row || labelIn(other) !== label)
+    if (this.keepTotals || !isTotalLabel(label)) return false;
+    if (isMeanLabel(label)) return this.sumsUp(row, 'mean');
+    const others = [...this.firstRows.slice(0, COMPARED_ROWS), ...neighbours];
+    return others.every((other) => other === row || labelIn(other) !== label);
+  }
+
+  /** It is known only for a row of the first block. */
+  private sumsUp(row: Row, kind: 'sum' | 'mean'): boolean {
+    const above = this.firstRows.slice(0, Math.max(0, this.firstRows.lastIndexOf(row)));
+    return sumsUp(
+      row,
+      above.filter((other) => !isTotalLabel(labelIn(other))),
+      kind,
     );
   }
 
   /** Whether it has the shape of data, if only in part. */
   private isFull(row: Row): boolean {
     const filled = row.cells.filter((cell) => !isBlank(cell));
-    const numbers = filled.filter(looksNumeric).length;
+    const numbers = filled.filter((cell) => looksNumeric(cell) || isMissing(cell)).length;
     if (FOOTNOTE.test(this.textOf(row)))
       return (
         row.cells.length === this.width &&

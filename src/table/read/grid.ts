@@ -8,6 +8,7 @@ import { Foot } from './foot.js';
 import { isHeader } from './header.js';
 import type { Note } from './reading.js';
 import type { Row } from './records.js';
+import { TOTAL_WORD } from './totals.js';
 
 const MOST = 0.5;
 
@@ -36,12 +37,13 @@ function hasRowNames(headings: number, sample: Row[], { delimiter, quotesFirst }
   return /\s/.test(delimiter) || (quotesFirst && hasNoDecimalCommas);
 }
 
-function namesOf(header: Row, sample: Row[], dialect: Dialect | undefined): string[] {
+function namesOf(header: Row, sample: Row[], dialect: Dialect | undefined, note: Note): string[] {
   const cells = header.cells.map((cell) => textOf(cell));
   // numpy's savetxt comments its header out.
   if (dialect && cells[0] === '#' && usualLength(sample) === cells.length - 1) cells.shift();
   else if (dialect) cells[0] = cells[0].replace(/^# (?=\S+$)/, '');
   const names = dialect && hasRowNames(cells.length, sample, dialect) ? ['', ...cells] : cells;
+  if (names !== cells) note('the header is one name short, so the first column is taken for row names.');
   // Spreadsheets pad rows with empty cells.
   const used = sample.reduce(
     (most, row) => Math.max(most, Math.min(names.length, row.cells.findLastIndex((cell) => !isBlank(cell)) + 1)),
@@ -65,7 +67,7 @@ export class Grid {
     const unit = dialect ? 'line' : 'row';
     checkColumns(top.cells.length);
     const hasHeader = isHeader(top, below, options);
-    this.names = hasHeader ? namesOf(top, below, dialect) : top.cells.map((_, column) => `${column + 1}`);
+    this.names = hasHeader ? namesOf(top, below, dialect, note) : top.cells.map((_, column) => `${column + 1}`);
     if (options.header === undefined && !hasHeader)
       note(`there is no header, so the columns are called 1 to ${this.names.length}.`);
     if (options.header === undefined && top.line > 1) note(`the table starts on ${unit} ${top.line}.`);
@@ -99,6 +101,11 @@ export class Grid {
   /** Whether rows wait for later ones to show what they are. */
   get isHolding(): boolean {
     return this.foot.isHolding;
+  }
+
+  /** Whether the text may have a subtotal that is to be reported. */
+  needsToSee(text: string): boolean {
+    return this.foot.seeksSubtotals && TOTAL_WORD.test(text);
   }
 
   end(): void {

@@ -1,6 +1,6 @@
 // Finds the header among a table's first rows, below any titles and comments.
 
-import { isBlank, textOf } from '../cells.js';
+import { isBlank, isMissing, textOf } from '../cells.js';
 import { columnKey } from '../columns.js';
 import { TableError } from '../errors.js';
 import { looksNumeric } from '../numbers.js';
@@ -56,7 +56,10 @@ function rowAbove(rows: Row[], body: Row[]): Row | undefined {
     if (filled > width || row.cells.length < width - 1 || filled < Math.max(2, filledIn(first) / 2)) return [];
     const isComment = /^\s*#/.test(textOf(row.cells[0]));
     const beforeGap = above.slice(i + 1).some(({ afterGap }) => afterGap);
-    return { row, rank: [Math.min(filled, width - 1) - numbersIn(row).length, -beforeGap, -isComment, filledIn(row)] };
+    // A row of data whose values are all NA, or all "n.d.", is as full as the header.
+    const cells = row.cells.slice(0, JUDGED_CELLS).filter((cell) => !isBlank(cell));
+    const names = Math.min(filled, width - 1) - numbersIn(row).length - cells.filter(isMissing).length;
+    return { row, rank: [names, -beforeGap, -isComment, new Set(cells).size + Number(blankFirst)] };
   });
   return bestOf(fitting)?.row;
 }
@@ -84,7 +87,7 @@ export function findHeader(rows: Row[], { expect = [], header, transpose }: Open
 export function isHeader({ cells, line }: Row, below: Row[], { header, transpose, expect = [] }: OpenOptions): boolean {
   if (header !== undefined) return header !== 'none';
   const next = below[0]?.cells ?? cells;
-  const over = cells.filter((_, column) => looksNumeric(next[column]));
+  const over = cells.filter((cell, column) => looksNumeric(next[column]) && !isMissing(cell));
   if (over.length < 2 || !over.every(looksNumeric) || next.length !== cells.length || isBlank(cells[0])) return true;
   // Without a header, the columns' numbers are their names.
   const names = new Set(expect.filter((name) => !looksNumeric(next[Number(name) - 1])).map(columnKey));

@@ -41,11 +41,12 @@ export class RowSplitter {
    * Takes in a piece and, if its rows are simple, gives them as a block. The last of the text stays behind, as it may be the
    * table's foot.
    */
-  simpleBlock(piece: string, width: number): Block | undefined {
+  simpleBlock(piece: string, width: number, needsRows: (text: string) => boolean): Block | undefined {
     this.unfinished += piece;
     if (this.newline !== '\n' || this.parsedLength > piece.length) return undefined;
     const end = this.unfinished.lastIndexOf('\n', this.unfinished.length - FOOT_LENGTH) + 1;
-    const columns = end > 1 ? simpleColumns(this.unfinished.slice(0, end), this.delimiter, width) : undefined;
+    const text = this.unfinished.slice(0, end);
+    const columns = end > 1 && !needsRows(text) ? simpleColumns(text, this.delimiter, width) : undefined;
     if (!columns) return undefined;
     const block = numberedBlock(columns, columns[0].length, this.line - 1);
     this.unfinished = this.unfinished.slice(end);

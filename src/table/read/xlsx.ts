@@ -3,7 +3,7 @@ import readWorkbook from 'read-excel-file/universal';
 import { isBlank } from '../cells.js';
 import { columnKey } from '../columns.js';
 import { TableError } from '../errors.js';
-import { checkHeldBytes, HEADER_LINES, MAX_HELD_CELLS } from '../limits.js';
+import { checkHeldBytes, HEADER_LINES } from '../limits.js';
 import { bestOf } from '../ranking.js';
 import type { Cell, Cells, CellType, OpenOptions } from '../types.js';
 import { listed, quoted } from '../wording.js';
@@ -13,9 +13,13 @@ import { findHeader } from './header.js';
 import type { Input } from './input.js';
 import type { Note, Reading } from './reading.js';
 import type { Row } from './records.js';
+import { readMarks } from './xlsx-marks.js';
 
 const REMEDY = 'Save the table as CSV.';
-const FILLED_CELL = /<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>/g;
+
+/** A sheet's day 0. It has no dates before 1900, so those are times. */
+const EPOCH = Date.UTC(1899, 11, 30);
+const HOUR_MS = 3_600_000;
 
 /** The archive's index tells how large it is unpacked. */
 function checkArchive(bytes: Uint8Array): void {
@@ -31,35 +35,19 @@ function checkArchive(bytes: Uint8Array): void {
   checkHeldBytes(size, 'unpacked, the workbook', REMEDY);
 }
 
-/** The library fills in the rectangle up to the last cell that has a value, however far out that lies. */
-function checkSheets(bytes: Uint8Array): void {
-  for (const xml of Object.values(unzipSync(bytes, { filter: ({ name }) => name.startsWith('xl/worksheets/') }))) {
-    let [rows, columns] = [0, 0];
-    for (const [, letters, row] of new TextDecoder().decode(xml).matchAll(FILLED_CELL)) {
-      rows = Math.max(rows, Number(row));
-      columns = Math.max(
-        columns,
-        [...letters].reduce((column, letter) => 26 * column + Number.parseInt(letter, 36) - 9, 0),
-      );
-    }
-    if (rows * columns > MAX_HELD_CELLS)
-      throw new TableError(
-        `a sheet spans ${rows} rows and ${columns} columns, above the limit of ${MAX_HELD_CELLS} cells.`,
-        'Delete any stray cells, or save the table as CSV.',
-      );
-  }
-}
-
 /** A long identifier keeps its digits. */
 function parseNumber(text: string): number | string {
   return /^-?\d{16,}$/.test(text) ? text : Number(text);
 }
 
 function cellOf(value: unknown): Cell {
-  if (!(value instanceof Date)) return value as Cell;
+  if (!(value instanceof Date)) return (value ?? null) as Cell;
   // A sheet holds a time as a fraction of a day, which is a hair off the second.
   const rounded = new Date(Math.round(value.getTime() / 10) * 10);
-  return rounded.toISOString().replace(/(T00:00:00)?\.000Z$|Z$/, '');
+  const text = rounded.toISOString().replace(/(\.000)?Z$/, '');
+  const hours = Math.floor((rounded.getTime() - EPOCH) / HOUR_MS);
+  if (hours < 0 || rounded.getUTCFullYear() >= 1900) return text.replace(/T00:00:00$/, '');
+  return text.replace(/^.*T\d\d/, `${hours}`.padStart(2, '0'));
 }
 
 function rowsOf(data: unknown[][]): Row[] {
@@ -71,12 +59,14 @@ function rowsOf(data: unknown[][]): Row[] {
         ? least
         : Math.min(
             least,
-            cells.findIndex((cell) => cell !== null),
+            cells.findIndex((cell) => cell !== null && cell !== undefined),
           ),
     Infinity,
   );
+  const width = data.reduce((most, cells) => Math.max(most, cells.length), 0) - margin;
+  const cellsOf = (cells: unknown[]): Cell[] => Array.from({ length: width }, (_, i) => cellOf(cells[margin + i]));
   return data.flatMap((cells, i) =>
-    isEmpty[i] ? [] : { line: i + 1, cells: cells.slice(margin).map(cellOf), afterGap: isEmpty[i - 1] ?? false },
+    isEmpty[i] ? [] : { line: i + 1, cells: cellsOf(cells), afterGap: isEmpty[i - 1] ?? false },
   );
 }
 
@@ -94,8 +84,12 @@ export async function readXlsx(input: Input, options: OpenOptions, note: Note): 
   checkHeldBytes(file.size, 'the workbook', REMEDY);
   const bytes = await bytesAt(file, 0, file.size);
   checkArchive(bytes);
-  checkSheets(bytes);
-  const sheets = await readWorkbook(bytes.buffer, { trim: false, parseNumber });
+  const marks = readMarks(bytes);
+  // A sheet that is a chart has no data.
+  const sheets = (await readWorkbook(bytes.buffer, { trim: false, parseNumber })).map(({ sheet, data = [] }) => ({
+    sheet,
+    data,
+  }));
   const names = sheets.map(({ sheet }) => sheet);
   const { sheet: wanted } = options;
   const asked =
@@ -105,9 +99,12 @@ export async function readXlsx(input: Input, options: OpenOptions, note: Note): 
   if (!asked[0])
     throw new TableError(`there is no sheet ${quoted(wanted ?? '')}. The sheets are ${listed(names, 20)}.`);
   const tables = asked.flatMap(({ sheet, data }) => {
+    marks.get(sheet)?.restore(data);
     const rows = rowsOf(data);
     const candidate = findHeader(rows.slice(0, HEADER_LINES + (Number(options.header) || 0)), options);
-    return candidate ? { sheet, rows, candidate, rank: [candidate.rank[0], Math.sign(candidate.rank[1])] } : [];
+    if (!candidate) return [];
+    const [names, fit] = candidate.rank;
+    return { sheet, rows, candidate, rank: [names, Math.sign(fit), marks.get(sheet)?.isHidden ? 0 : 1] };
   });
   const best = bestOf(tables);
   if (!best)
@@ -116,6 +113,7 @@ export async function readXlsx(input: Input, options: OpenOptions, note: Note): 
   if (equals.length > 1)
     throw new TableError(`the table could be on the sheets ${listed(equals, 20)}.`, 'Choose one with --sheet.');
   if (wanted === undefined && sheets.length > 1) note(`read the sheet ${quoted(best.sheet)}.`);
+  if (marks.get(best.sheet)?.hidesCells) note('the sheet has hidden rows or columns, which are read like the others.');
   const grid = new Grid(best.rows.slice(best.rows.indexOf(best.candidate.row)), undefined, options, note);
   const block = grid.blockOf([]);
   grid.end();

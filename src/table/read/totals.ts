@@ -1,0 +1,49 @@
+// Rows that sum up others, by their names or by their numbers.
+import { textOf } from '../cells.js';
+import { parseNumber } from '../numbers.js';
+import type { Cell } from '../types.js';
+import type { Row } from './records.js';
+
+const WORD = 'total[es]?|totaal|totaux|summe|gesamt|итого|всего|合計|合计|总计|小計|小计';
+const PHRASE = `(grand |column |overall |sub[ -]?|sous-|zwischen|ins)?(${WORD})`;
+const MEAN = /^((grand|column|overall) )?(mean|average)\s*:?$/i;
+const TOTAL = new RegExp(`^(${PHRASE}|((grand|column|overall) )?sums?)\\s*:?$`, 'i');
+const SUBTOTAL = new RegExp(`^${PHRASE}($|[\\s:(])|\\s${PHRASE}:?$`, 'i');
+
+/** Text without this has no subtotal. */
+export const TOTAL_WORD = new RegExp(WORD, 'i');
+
+/** A group's name and the word Total may each have a column. */
+const LABEL_COLUMNS = 4;
+const SUMMED_COLUMNS = 50;
+
+const matches = (pattern: RegExp, cell: Cell): boolean => typeof cell === 'string' && pattern.test(cell.trim());
+
+export const isMeanLabel = (cell: Cell): boolean => matches(MEAN, cell);
+export const isTotalLabel = (cell: Cell): boolean => matches(TOTAL, cell) || isMeanLabel(cell);
+
+/** Such as Subtotal, North Total or Total for 2020. */
+export function isNamedSubtotal({ cells }: Row): boolean {
+  for (let column = 0; column < LABEL_COLUMNS; column++) if (matches(SUBTOTAL, cells[column])) return true;
+  return false;
+}
+
+function numberIn(cell: Cell): number {
+  const byPoint = parseNumber(textOf(cell), '.');
+  return Number.isNaN(byPoint) ? parseNumber(textOf(cell), ',') : byPoint;
+}
+
+/** Whether most of a row's numbers are the sums or means of those above them, to the digits that it shows. */
+export function sumsUp(row: Row, above: Row[], kind: 'sum' | 'mean'): boolean {
+  const agreements = row.cells.slice(0, SUMMED_COLUMNS).flatMap((cell, column) => {
+    const stated = numberIn(cell);
+    if (!stated) return [];
+    const values = above.map(({ cells }) => numberIn(cells[column])).filter(Number.isFinite);
+    const actual = values.reduce((sum, value) => sum + value, 0) / (kind === 'mean' ? values.length : 1);
+    const text = textOf(cell);
+    const decimals = (text.match(/[.,](\d+)/)?.[1].length ?? 0) + (text.includes('%') ? 2 : 0);
+    return Math.abs(actual - stated) <= 0.5 * 10 ** -decimals + 1e-9 * Math.abs(stated);
+  });
+  const agreeing = agreements.filter(Boolean).length;
+  return above.length > 1 && agreeing > Math.max(1, agreements.length / 2);
+}
