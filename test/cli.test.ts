@@ -290,3 +290,15 @@ for (const folder of [process.env.CC_DATA].filter(Boolean)) {
     expectClose([scores.reduce((a, b) => a + b)], [14517.2380076], totalTolerance);
   });
 }
+
+it('appends to a file behind /dev/stdout', () => {
+  writeFileSync(join(cwd, 'log'), 'earlier\n');
+  execSync(`node ${COMMAND} sample --lambda 1,2 --seed 1 --out /dev/stdout >> log`, { cwd, stdio: 'ignore' });
+  expect(readFileSync(join(cwd, 'log'), 'utf8')).toMatch(/^earlier\nx1,x2\n/);
+});
+
+it('reads a model that it gzipped, and draws with typed predictors', () => {
+  writeFileSync(join(cwd, 'in.csv'), 'a,b,depth\n1,2,1\n2,1,2\n1,1,4\n');
+  contcat(['fit', 'in.csv', '--parts', 'a,b', '--predictors', 'depth', '--save', 'model.json.gz']);
+  expect(contcat(['sample', 'in.csv', '--model', 'model.json.gz', '--format', 'jsonl']).stdout).toContain('"depth":4,');
+});

@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type AdapterSummary, createEngine, type Engine, type FloatArray } from '../index.js';
-import { isFilePath } from './paths.js';
+import { isFilePath, statsOf } from './paths.js';
 
 export type Backend = 'auto' | 'webgpu' | 'cpu';
 
@@ -21,7 +20,7 @@ export async function probeGpu(): Promise<{ adapter?: AdapterSummary; problem?: 
 }
 
 export function isLargeFile(path: string | undefined): boolean {
-  return isFilePath(path) && (statSync(path, { throwIfNoEntry: false })?.size ?? 0) >= GPU_FILE_BYTES;
+  return isFilePath(path) && (statsOf(path, 0)?.size ?? 0) >= GPU_FILE_BYTES;
 }
 
 /** `'auto'` takes a hardware adapter if the work is large enough to gain from one. The CPU keeps float64. */

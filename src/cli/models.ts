@@ -17,9 +17,11 @@ export async function readModel(path: string): Promise<LoadedModel> {
   const { loadModel, logits } = await regression();
   let model: Model;
   try {
-    model = loadModel(new TextDecoder().decode(readFileSync(isFilePath(path) ? path : 0)));
+    const bytes = readFileSync(isFilePath(path) ? path : 0);
+    const isGzip = bytes[0] === 0x1f;
+    model = loadModel(new TextDecoder().decode(isGzip ? (await import('node:zlib')).gunzipSync(bytes) : bytes));
   } catch (error) {
-    throw 'errno' in (error as Error) ? aboutFile(path, error) : new Error(`${path}: ${(error as Error).message}`);
+    throw 'syscall' in (error as Error) ? aboutFile(path, error) : new Error(`${path}: ${(error as Error).message}`);
   }
   return {
     ...model,

@@ -4,8 +4,9 @@ import { getSystemErrorMap } from 'node:util';
 
 export const STANDARD_STREAM = '-';
 
+/** Replacing /dev/stdout would destroy a file that the shell appends to. */
 export function isFilePath(path: string | undefined): path is string {
-  return path !== undefined && path !== STANDARD_STREAM;
+  return path !== undefined && path !== STANDARD_STREAM && path !== '/dev/stdout';
 }
 
 /** The system's error in plain words, under the name that the user knows. Any other error is unchanged. */
@@ -28,8 +29,12 @@ export function targetOf(path: string): string {
   }
 }
 
-function statsOf(path: string, descriptor: 0 | 1): Stats | undefined {
-  return path === STANDARD_STREAM ? fstatSync(descriptor) : statSync(path, { throwIfNoEntry: false });
+export function statsOf(path: string, descriptor: 0 | 1): Stats | undefined {
+  try {
+    return isFilePath(path) ? statSync(path, { throwIfNoEntry: false }) : fstatSync(descriptor);
+  } catch (error) {
+    throw aboutFile(path, error);
+  }
 }
 
 type Paths = Record<string, string | undefined>;
@@ -42,13 +47,14 @@ export function checkPaths(inputs: Paths, outputs: Paths): void {
     throw new Error('only one file can come from standard input.');
   const targets = new Set<string>();
   for (const [option, path] of given(outputs)) {
+    if (path === '') throw new Error(`${option} needs the name of a file.`);
     const existing = statsOf(path, 1);
     for (const [what, input] of existing?.isFile() ? given(inputs) : []) {
       const source = statsOf(input, 0);
       if (source?.ino === existing?.ino && source?.dev === existing?.dev)
         throw new Error(`${isFilePath(path) ? option : 'standard output'} is ${what}. Choose another name.`);
     }
-    const target = isFilePath(path) ? targetOf(path) : path;
+    const target = isFilePath(path) ? targetOf(path) : STANDARD_STREAM;
     if (targets.has(target)) throw new Error(`${option} needs a file of its own.`);
     targets.add(target);
   }

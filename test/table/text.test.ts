@@ -21,6 +21,7 @@ describe.each([
       'tabs and CRLF': CLEAN.replaceAll(',', '\t').replaceAll('\n', '\r\n'),
       bars: CLEAN.replaceAll(',', '|'),
       'CR alone': CLEAN.replaceAll('\n', '\r'),
+      'CR alone, and CRLF in a cell': CLEAN.replaceAll('\n', '\r').replace('B', '"B\r\nb"'),
       'CR CR LF': CLEAN.replaceAll('\n', '\r\r\n'),
       'no last line feed': CLEAN.trimEnd(),
       'a byte-order mark': `\ufeff${CLEAN.replace(/^\w+,/gm, '')}`,
@@ -115,6 +116,15 @@ it.each(['NA', 'n.d.'])('takes a first row of %s for no header', async (cell) =>
 it('takes a last row of NA for no note', async () => {
   const table = await open('site,sand,silt,clay,note\nA,1,2,3,x\n\nB,NA,NA,NA,\n');
   await expect(partsOf(table)).rejects.toThrow('line 4, column "sand"');
+});
+
+it.each(['\nB,south,', '#2,south,'])('takes %j for data if the first rows are as sparse', async (row) => {
+  expect((await cellsOf(await open(`id,region,note\nA,north,\n${row}\n`, { expect: ['region'] }))).length).toBe(3);
+});
+
+it('takes no unsplit line for the header, and keeps a # that is asked for', async () => {
+  await expect(open('1,2,3\n4,5,6\n', { expect: ['1,2,3', '1', '2', '3'] })).rejects.toThrow('--header 1');
+  expect((await open('# a,b\n1,2\n', { expect: ['# a', 'b'] })).fields[0].name).toBe('# a');
 });
 
 it('says so if the header is one name short', async () => {

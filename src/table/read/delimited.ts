@@ -39,6 +39,12 @@ async function readHead(pieces: AsyncGenerator<string>): Promise<string> {
   return head;
 }
 
+/** A cell may hold line breaks of another kind. */
+function newlineOf(head: string): '\n' | '\r' {
+  const count = (pattern: RegExp): number => head.match(pattern)?.length ?? 0;
+  return count(/\r[^\r\n]/g) > count(/\r\n/g) && !/^[^\r]*\n/.test(head) ? '\r' : '\n';
+}
+
 /** Each row is split alone, so that a stray quote in a title does not swallow the header. */
 function rowsOf(lines: string[], delimiter: string): Row[] {
   const hasOddQuotes = lines.map((line) => line.split('"').length % 2 === 0);
@@ -78,7 +84,7 @@ function findLayout(lines: string[], options: OpenOptions): Candidate & { delimi
 export async function readDelimited(input: Input, options: OpenOptions, note: Note): Promise<Reading> {
   const pieces = decodeText(input.bytes, options.encoding, note);
   const head = await readHead(pieces);
-  const newline = /\r[^\r\n]/.test(head) && !head.includes('\r\n') && !/^[^\r]*\n/.test(head) ? '\r' : '\n';
+  const newline = newlineOf(head);
   const lines = head.split(newline, Math.max(HEADER_LINES, Number(options.header) || 0) + BODY_LINES);
   const { delimiter, row } = findLayout(lines, options);
   const { line } = row;

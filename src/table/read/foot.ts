@@ -10,6 +10,7 @@ import { isMeanLabel, isNamedSubtotal, isTotalLabel, sumsUp } from './totals.js'
 const FOOT_ROWS = 100;
 const COMPARED_ROWS = 1000;
 const NAMED_ROWS = 3;
+const SHOWN_CELLS = 50;
 
 const FOOTNOTE =
   /^([#*†‡©¹²³]|\[\w{1,8}\]|\(\w\)\s|\(\d+ rows?\)|((foot)?notes?|sources?|quellen?|fuente)\s*([:.]|$)|\p{L}[\p{L} ]{0,30}:\s)/iu;
@@ -18,11 +19,19 @@ function labelIn({ cells }: Row): Cell {
   return cells.find((cell) => !isBlank(cell) && !looksNumeric(cell)) ?? null;
 }
 
+/** Which of the first cells are empty, numbers or text. */
+function shapeOf({ cells }: Row): string {
+  return cells
+    .slice(0, SHOWN_CELLS)
+    .map((cell) => (isBlank(cell) ? '-' : looksNumeric(cell) ? 'n' : 't'))
+    .join('');
+}
+
 /** Holds back the rows that may be totals or footnotes, until it is known whether data follow them. */
 export class Foot {
   private readonly firstRows: Row[];
-  /** 0 in a table of text alone, and else 1. */
-  private readonly usualNumbers: number;
+  /** Those of the rows at the top, which are surely data. */
+  private readonly shapes: Set<string>;
   private readonly width: number;
   private readonly keepTotals: boolean;
   private readonly unit: string;
@@ -33,7 +42,9 @@ export class Foot {
 
   constructor(firstRows: Row[], width: number, keepTotals: boolean, unit: string) {
     this.firstRows = firstRows;
-    this.usualNumbers = Math.min(1, firstRows[0]?.cells.filter(looksNumeric).length ?? 0);
+    const top = firstRows.slice(0, FOOT_ROWS);
+    const doubtful = top.findIndex((row, i) => i > 0 && (row.afterGap || FOOTNOTE.test(this.textOf(row))));
+    this.shapes = new Set(top.slice(0, doubtful < 0 ? undefined : doubtful).map(shapeOf));
     this.unit = unit;
     this.width = width;
     this.keepTotals = keepTotals;
@@ -104,11 +115,9 @@ export class Foot {
   private isFull(row: Row): boolean {
     const filled = row.cells.filter((cell) => !isBlank(cell));
     const numbers = filled.filter((cell) => looksNumeric(cell) || isMissing(cell)).length;
+    if (filled.length >= Math.min(2, this.width) && this.shapes.has(shapeOf(row))) return true;
     if (FOOTNOTE.test(this.textOf(row)))
-      return (
-        row.cells.length === this.width &&
-        (numbers > 1 || (filled.length === this.width && numbers >= this.usualNumbers))
-      );
+      return row.cells.length === this.width && numbers > (filled.length === this.width ? 0 : 1);
     return (
       filled.length === this.width || (numbers > 0 && (row.cells.length === this.width || 2 * numbers >= filled.length))
     );
@@ -116,7 +125,7 @@ export class Foot {
 
   private textOf({ cells }: Row): string {
     return cells
-      .slice(0, 50)
+      .slice(0, SHOWN_CELLS)
       .map((cell) => textOf(cell))
       .join(' ')
       .trim();

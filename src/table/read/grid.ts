@@ -37,11 +37,17 @@ function hasRowNames(headings: number, sample: Row[], { delimiter, quotesFirst }
   return /\s/.test(delimiter) || (quotesFirst && hasNoDecimalCommas);
 }
 
-function namesOf(header: Row, sample: Row[], dialect: Dialect | undefined, note: Note): string[] {
+function namesOf(
+  header: Row,
+  sample: Row[],
+  dialect: Dialect | undefined,
+  { expect = [] }: OpenOptions,
+  note: Note,
+): string[] {
   const cells = header.cells.map((cell) => textOf(cell));
   // numpy's savetxt comments its header out.
   if (dialect && cells[0] === '#' && usualLength(sample) === cells.length - 1) cells.shift();
-  else if (dialect) cells[0] = cells[0].replace(/^# (?=\S+$)/, '');
+  else if (dialect && !expect.includes(cells[0])) cells[0] = cells[0].replace(/^# (?=\S+$)/, '');
   const names = dialect && hasRowNames(cells.length, sample, dialect) ? ['', ...cells] : cells;
   if (names !== cells) note('the header is one name short, so the first column is taken for row names.');
   // Spreadsheets pad rows with empty cells.
@@ -67,7 +73,9 @@ export class Grid {
     const unit = dialect ? 'line' : 'row';
     checkColumns(top.cells.length);
     const hasHeader = isHeader(top, below, options);
-    this.names = hasHeader ? namesOf(top, below, dialect, note) : top.cells.map((_, column) => `${column + 1}`);
+    this.names = hasHeader
+      ? namesOf(top, below, dialect, options, note)
+      : top.cells.map((_, column) => `${column + 1}`);
     if (options.header === undefined && !hasHeader)
       note(`there is no header, so the columns are called 1 to ${this.names.length}.`);
     if (options.header === undefined && top.line > 1) note(`the table starts on ${unit} ${top.line}.`);

@@ -72,7 +72,9 @@ export function findHeader(rows: Row[], { expect = [], header, transpose }: Open
   const likeliest = above ?? (typeof header === 'number' ? undefined : body[0]);
   const candidates = rows.flatMap((row) => {
     if (typeof header === 'number' && row.line !== header) return [];
-    const keys = wanted.size > 0 ? row.cells.map(keyOf) : [];
+    // Split at the wrong delimiter, a header is one cell that may equal the whole list of names.
+    const isUnsplit = row.cells.length === 1 && textOf(row.cells[0]).includes(',');
+    const keys = wanted.size > 0 && !isUnsplit ? row.cells.map(keyOf) : [];
     // Data may hold a name by chance, and a column's number all the more.
     const isData = body.includes(row);
     const names = new Set(keys.filter((key) => wanted.has(key) && !(isData && isColumnNumber(key, row))));
