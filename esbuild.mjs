@@ -1,6 +1,7 @@
 // Builds dist/: the library's entry points, their types and the command.
 import { execFileSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { build } from 'esbuild';
 import { buildCore } from './scripts/build-core.mjs';
 import { licencesOf } from './scripts/licences.mjs';
