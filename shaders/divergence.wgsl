@@ -90,13 +90,13 @@ fn meanSums() -> vec4f {
 fn varianceOfChange() -> f32 {
   let topPart = findTopPart();
   var atTop = vec4f();
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     atTop += select(vec4f(), bothOf(quad).change, partsOf(quad) == vec4u(topPart));
   }
   topChange = sumOfFour(sumOverLanes(atTop));
   let crossed = crossOfRow(topPart, true);
   var sums = vec4f();
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let changes = centredVectorQuad(topPart, quad);
     sums += changes * productsAt(crossed, weightQuad(quad), changes);
   }

@@ -28,7 +28,7 @@ var<private> task: Task;
 
 // Until the end, a row too long for the registers keeps its depths in the output.
 #if RESIDENT
-var<private> residentDepths: array<vec4f, BLOCKS * QUADS>;
+var<private> residentDepths: array<vec4f, ROW_QUADS>;
 #endif
 
 fn storeEta(quad: u32, bits: vec4u) {
@@ -69,7 +69,7 @@ fn setDepths(quad: u32, depths: vec4f) {
 // Returns the row's status.
 fn startDepths() -> u32 {
   var smallest = vec4f(1.0);
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let absent = xQuad(quad) == vec4u();
     smallest = min(smallest, select(shareQuad(quad), vec4f(1.0), absent));
     setDepths(quad, select(1.0 / max(shareQuad(quad), vec4f(1.0 / MAX_SPREAD)), vec4f(ABSENT_GAP), absent));
@@ -95,7 +95,7 @@ struct Misses {
 fn findMisses() -> Misses {
   var worst = vec4f();
   var surplus = vec4f();
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let means = meansOrOne(quad);
     let misses = missesOf(quad, means);
     worst = max(worst, abs(misses));
@@ -116,13 +116,15 @@ fn writeEta(statusOfShares: u32) -> u32 {
     if (!anyRowWants(moves)) {
       break;
     }
-    for (var quad = 0u; quad < BLOCKS * QUADS && moves; quad++) {
-      let means = meansOrOne(quad);
-      setDepths(quad, gapQuad(quad) + (missesOf(quad, means) - misses.surplus) / means);
+    if (moves) {
+      @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+        let means = meansOrOne(quad);
+        setDepths(quad, gapQuad(quad) + (missesOf(quad, means) - misses.surplus) / means);
+      }
     }
   }
   findLeastDepth();
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let gaps = freshGapQuad(quad);
     let logits = select(bitcast<vec4u>(-min(gaps, vec4f(MAX_SPREAD))), vec4u(), gaps == vec4f());
     storeEta(quad, select(logits, vec4u(NEGATIVE_INFINITY_BITS), isAbsentGap(gaps)) | vec4u(poisonOf(rowStatus)));
@@ -139,12 +141,14 @@ fn main(invocation: Invocation) {
   rowStatus = writeEta(rowStatus);
 #endif
 #if WANTS_shares
-  for (var quad = 0u; quad < BLOCKS * QUADS && stores(task); quad++) {
-    let parts = partsOf(quad);
-    let bits = bitcast<vec4u>(shareQuad(quad)) | vec4u(poisonOf(rowStatus));
-    @unroll for (var i = 0u; i < 4; i++) {
-      if (parts[i] < PARTS) {
-        shares[startOf(view.shares, task.row) + parts[i]] = bits[i];
+  if (stores(task)) {
+    @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+      let parts = partsOf(quad);
+      let bits = bitcast<vec4u>(shareQuad(quad)) | vec4u(poisonOf(rowStatus));
+      @unroll for (var i = 0u; i < 4; i++) {
+        if (parts[i] < PARTS) {
+          shares[startOf(view.shares, task.row) + parts[i]] = bits[i];
+        }
       }
     }
   }

@@ -57,7 +57,7 @@ fn cc_logLikelihood(parameters: cc_Row, x: cc_Row) -> f32 {
 fn cc_mean(parameters: cc_Row) -> cc_Row {
   let poison = poisonOf(solveGiven(parameters).status);
   var row = cc_Row();
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let means = bitcast<vec4u>(meanQuad(quad));
     for (var part = 4u * quad; part < min(PARTS, 4u * quad + 4u); part++) {
       row[part] = fromBits(means[part % 4u] | poison);
@@ -74,7 +74,7 @@ fn cc_evaluate(parameters: cc_Row, x: cc_Row) -> cc_Results {
   let poison = poisonOf(results.status);
   results.logNormalizer = fromBits(logNormalizerBits(normalizer) | poison);
   results.logLikelihood = fromBits(logLikelihoodBits(normalizer, composition) | poison);
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let means = meanQuad(quad);
     let normalizerGradients = gradientBits(means, parameterQuad(quad));
     let likelihoodGradients = gradientBits(residualQuad(quad, means), parameterQuad(quad));

@@ -8,18 +8,41 @@
 var<private> predictorStart: u32;
 var<private> coefficientStart: u32;
 
-fn parameterBits(part: u32) -> u32 {
-  var logit = 0.0;
-  // Arithmetic may lose a NaN, and −Infinity would read as an absent part.
-  var largest = 0u;
-  for (var term = 0u; term < TERMS; term++) {
-    let factors = vec2f(parameters[predictorStart + term], q[coefficientStart + term * PARTS + part]);
-    let magnitudes = bitcast<vec2u>(factors) & vec2u(~SIGN_BIT);
-    largest = max(largest, max(magnitudes.x, magnitudes.y));
-    logit += factors.x * factors.y;
+// Arithmetic may lose a NaN, and −Infinity would read as an absent part.
+fn magnitudeOf(value: f32) -> i32 {
+  return bitcast<i32>(value) & 0x7fffffff;
+}
+
+fn checkedBits(logit: f32, largestFactor: i32) -> u32 {
+  let tooLarge = max(largestFactor, magnitudeOf(logit)) > bitcast<i32>(f32(0.5 * MAX_SPREAD));
+  return select(bitcast<u32>(logit), NAN_BITS, tooLarge);
+}
+
+// KEPT is 1, or PARTS where a thread holds a whole row. It then forms the logits once, and reads each predictor once.
+var<private> logitBits: array<u32, KEPT>;
+
+fn formLogits(firstPart: u32) {
+  var logits = array<f32, KEPT>();
+  var largest = 0;
+  @unroll(FEW_TERMS) for (var term = 0u; term < TERMS; term++) {
+    let predictor = parameters[predictorStart + term];
+    largest = max(largest, magnitudeOf(predictor));
+    @unroll for (var i = 0u; i < KEPT; i++) {
+      let coefficient = q[coefficientStart + term * PARTS + firstPart + i];
+      largest = max(largest, magnitudeOf(coefficient));
+      logits[i] += predictor * coefficient;
+    }
   }
-  let bits = bitcast<u32>(logit);
-  return select(bits, NAN_BITS, max(largest, bits & ~SIGN_BIT) > bitcast<u32>(f32(0.5 * MAX_SPREAD)));
+  @unroll for (var i = 0u; i < KEPT; i++) {
+    logitBits[i] = checkedBits(logits[i], largest);
+  }
+}
+
+fn parameterBits(part: u32) -> u32 {
+  if (KEPT == 1u) {
+    formLogits(part);
+  }
+  return logitBits[min(part, KEPT - 1u)];
 }
 
 @compute @workgroup_size(THREADS)
@@ -27,5 +50,8 @@ fn main(invocation: Invocation) {
   let task = takeTask(invocation);
   predictorStart = startOf(view.parameters, task.row);
   coefficientStart = startOf(view.q, task.row);
+  if (KEPT > 1u) {
+    formLogits(0u);
+  }
   writeOutputs(task, task.row, solveRow());
 }

@@ -33,7 +33,7 @@ fn shortfall(z: f32) -> f32 {
 
 fn countPresent() -> f32 {
   var present = vec4f();
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     present += select(vec4f(1.0), vec4f(), isAbsentGap(gapQuad(quad)));
   }
   return sumOfFour(sumOverLanes(present));
@@ -83,13 +83,15 @@ fn main(invocation: Invocation) {
   writeStatus(task, rowStatus);
   // The accepted attempt is drawn again, which costs less than keeping every attempt.
   state = accepted;
-  for (var quad = 0u; quad < BLOCKS * QUADS && stores(task); quad++) {
-    let parts = partsOf(quad);
-    let y = exponentialQuad(quad, leftOut) * weightsAt(shift, gapQuad(quad));
-    let shares = select(min(y / select(total, 1.0, heavyTop), vec4f(1.0)), vec4f(1.0 - total), parts == vec4u(leftOut));
-    @unroll for (var i = 0u; i < 4; i++) {
-      if (parts[i] < PARTS) {
-        sample[startOf(view.sample, task.row) + parts[i]] = bitcast<u32>(shares[i]) | poisonOf(rowStatus);
+  if (stores(task)) {
+    @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+      let parts = partsOf(quad);
+      let y = exponentialQuad(quad, leftOut) * weightsAt(shift, gapQuad(quad));
+      let shares = select(min(y / select(total, 1.0, heavyTop), vec4f(1.0)), vec4f(1.0 - total), parts == vec4u(leftOut));
+      @unroll for (var i = 0u; i < 4; i++) {
+        if (parts[i] < PARTS) {
+          sample[startOf(view.sample, task.row) + parts[i]] = bitcast<u32>(shares[i]) | poisonOf(rowStatus);
+        }
       }
     }
   }

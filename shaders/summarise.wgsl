@@ -35,7 +35,7 @@ fn main(invocation: Invocation) {
     }
 #endif
   }
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let starts = start + partsOf(quad);
     storeFour(starts + SUMMARY_GAPS, bitcast<vec4u>(gapQuad(quad)));
     storeFour(starts + SUMMARY_MEANS, bitcast<vec4u>(meanQuad(quad)));

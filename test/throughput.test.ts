@@ -1,5 +1,5 @@
 // Short runs of the benchmark. They assert on results, never on time.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
@@ -33,7 +33,7 @@ it.each([
   ['fails on a vector that is off by 1e-4', 1e-4, false],
 ])('tuning %s', async (_, shift, passes) => {
   const line = JSON.parse(readFileSync(ORACLE_FILE, 'utf8').split('\n')[0]);
-  const [file, json] = ['vectors.jsonl', 'tuning.json'].map((name) => join(folder, name));
-  writeFileSync(file, JSON.stringify({ ...line, logAboveTop: line.logAboveTop + shift }));
-  expect(await tune(page, { parts: [2], values: 2 ** 15, rounds: 1, vectors: [file], json })).toBe(passes);
+  const text = JSON.stringify({ ...line, logAboveTop: line.logAboveTop + shift });
+  const options = { parts: [2], values: 2 ** 15, rounds: 1, json: join(folder, 'tuning.json') };
+  expect(await tune(page, options, [text])).toBe(passes);
 });

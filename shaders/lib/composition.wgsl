@@ -14,7 +14,7 @@ var<private> inverseTotal: f32;
 var<private> largestExponent: i32;
 #endif
 #if RESIDENT
-var<private> residentAmounts: array<vec4f, BLOCKS * QUADS>;
+var<private> residentAmounts: array<vec4f, ROW_QUADS>;
 #endif
 
 fn xQuad(quad: u32) -> vec4u {

@@ -11,7 +11,7 @@ fn freshGapQuad(quad: u32) -> vec4f {
 
 fn findLeastDepth() {
   var least = vec4f(ABSENT_GAP);
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     least = min(least, depthQuad(quad));
   }
   leastDepth = minOverLanes(least);

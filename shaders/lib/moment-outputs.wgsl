@@ -18,7 +18,7 @@ fn writeProduct(task: Task, topPart: u32, poison: u32) {
   if (!stores(task)) {
     return;
   }
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let parts = partsOf(quad);
     let products = productsAt(crossed, weightQuad(quad), centredVectorQuad(topPart, quad));
     let bits = bitcast<vec4u>(products) | vec4u(poison);
@@ -37,7 +37,7 @@ fn writeOffDiagonal(task: Task, poison: u32) {
   let start = startOf(view.covariance, task.row);
   for (var part = task.layer; part < PARTS && !task.idle; part += LAYERS) {
     let crossed = crossOfPart(presentWeightsAt(rowContour.shift, vec4f(gapOfPart(part))).x);
-    for (var quad = part / (4u * LANES); quad < BLOCKS * QUADS; quad++) {
+    for (var quad = part / (4u * LANES); quad < ROW_QUADS; quad++) {
       let others = partsOf(quad);
       let bits = bitcast<vec4u>(crossesAt(crossed, weightQuad(quad))) | vec4u(poison);
       @unroll for (var i = 0u; i < 4; i++) {
@@ -56,7 +56,7 @@ fn writeVariances(task: Task, topPart: u32, poison: u32) {
   if (!stores(task)) {
     return;
   }
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let parts = partsOf(quad);
     let variances = select(variancesAt(weightQuad(quad)), vec4f(ofTop), parts == vec4u(topPart));
     let bits = bitcast<vec4u>(variances) | vec4u(poison);

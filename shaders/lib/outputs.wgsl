@@ -32,16 +32,18 @@ fn topsOf(quad: u32) -> vec4f {
 // Where parts tie on top, the density is flat on their face, and this is its centre.
 fn writeMode(task: Task, poison: u32) {
   var tops = vec4f();
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     tops += topsOf(quad);
   }
   let share = 1.0 / sumOfFour(sumOverLanes(tops));
-  for (var quad = 0u; quad < BLOCKS * QUADS && stores(task); quad++) {
-    let parts = partsOf(quad);
-    let bits = bitcast<vec4u>(share * topsOf(quad)) | vec4u(poison);
-    @unroll for (var i = 0u; i < 4; i++) {
-      if (parts[i] < PARTS) {
-        mode[startOf(view.mode, task.row) + parts[i]] = bits[i];
+  if (stores(task)) {
+    @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+      let parts = partsOf(quad);
+      let bits = bitcast<vec4u>(share * topsOf(quad)) | vec4u(poison);
+      @unroll for (var i = 0u; i < 4; i++) {
+        if (parts[i] < PARTS) {
+          mode[startOf(view.mode, task.row) + parts[i]] = bits[i];
+        }
       }
     }
   }

@@ -4,7 +4,7 @@
 
 var<private> saddleGuess = 1.0;
 #if RESIDENT
-var<private> residentGaps: array<vec4f, BLOCKS * QUADS>;
+var<private> residentGaps: array<vec4f, ROW_QUADS>;
 #endif
 
 // gapQuad works once this has run.

@@ -5,7 +5,7 @@
 fn findTopPart() -> u32 {
   var least = vec4f(ABSENT_GAP);
   var first = vec4u();
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let gaps = gapQuad(quad);
     first = select(first, partsOf(quad), gaps < least);
     least = select(least, gaps, gaps < least);

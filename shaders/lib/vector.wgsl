@@ -19,7 +19,7 @@ fn vectorQuad(quad: u32) -> vec4f {
 fn readVector(start: u32) -> u32 {
   vectorStart = start;
   var largest = vec4i();
-  for (var quad = 0u; quad < BLOCKS * QUADS; quad++) {
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     largest = max(largest, bitcast<vec4i>(vectorBitsQuad(quad) & vec4u(~SIGN_BIT)));
   }
   let bits = maxOverLanes(vec2i(maxOfFour(largest))).x;

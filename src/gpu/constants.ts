@@ -11,6 +11,7 @@ export function rowConstants(
   secondOrder = false,
 ): Constants {
   const rule = ruleFor(parts, secondOrder);
+  const rowQuads = tiling.blocks * tiling.quads;
   return {
     PARTS: parts,
     HAS_parameters: parameter !== undefined,
@@ -19,6 +20,8 @@ export function rowConstants(
     LANES: tiling.lanes,
     BLOCKS: tiling.blocks,
     QUADS: tiling.quads,
+    ROW_QUADS: rowQuads,
+    FEW_QUADS: rowQuads <= 4,
     RESIDENT: tiling.resident,
     SHARED_ROW: tiling.lanes > 1,
     SHUFFLED_LANES: tiling.shuffledLanes,

@@ -13,12 +13,15 @@ import { workingsOf } from '../engine/workings.js';
 import { narrowShares } from '../gpu/narrow.js';
 import type { Narrowing, Signature } from '../gpu/operation.js';
 import { linearShader } from '../gpu/shaders.js';
+import type { Constants } from '../gpu/specialise.js';
 import type { KernelOf } from '../gpu/types.js';
 import { linearMap } from '../util/linear-map.js';
 import type { LinearArguments, LinearBatch, LinearKernelOptions, LinearOutput } from './types.js';
 
 const OUTPUTS = ['logLikelihood', 'entropy', 'mean', 'variance'];
 const MAX_COEFFICIENTS = 2 ** 20;
+/** So many fit the registers of the one thread that has their row. */
+const MAX_KEPT_LOGITS = 32;
 const FACTOR: FieldRule = { accepts: isLinearValue, expected: 'a number from -5e29 to 5e29' };
 
 function narrow(job: Job): Narrowing {
@@ -35,7 +38,11 @@ function narrow(job: Job): Narrowing {
 }
 
 function operationFor(terms: number): Operation {
-  const constants = (): { TERMS: number } => ({ TERMS: terms });
+  const constants = ({ parts }: Signature): Constants => ({
+    TERMS: terms,
+    FEW_TERMS: terms <= 2,
+    KEPT: parts <= MAX_KEPT_LOGITS ? parts : 1,
+  });
   return { Evaluator: LinearEvaluator, shader: linearShader, constants, narrow, cost: Math.ceil(terms / 32) };
 }
 
