@@ -43,7 +43,7 @@ struct Both {
   change: vec4f,
 }
 
-fn bothOf(quad: u32) -> Both {
+fn readBoth(quad: u32) -> Both {
   readsQ = false;
   let pBits = parameterQuad(quad);
   readsQ = true;
@@ -62,6 +62,18 @@ fn bothOf(quad: u32) -> Both {
   return Both(pGaps, qGaps, select(change, vec4f(), isAbsentGap(pGaps)));
 }
 
+#if FEW_QUADS
+var<private> residentBoth: array<Both, ROW_QUADS>;
+#endif
+
+fn bothOf(quad: u32) -> Both {
+#if FEW_QUADS
+  return residentBoth[quad];
+#else
+  return readBoth(quad);
+#endif
+}
+
 fn depthQuad(quad: u32) -> vec4f {
   let both = bothOf(quad);
   return select((1.0 - towardsQ) * both.p + towardsQ * both.q, vec4f(ABSENT_GAP), isAbsentGap(both.p));
@@ -74,9 +86,10 @@ fn centredVectorQuad(topPart: u32, quad: u32) -> vec4f {
 // δ·mean, the mean gap, and the number of parts that only one of the rows has.
 fn meanSums() -> vec4f {
   var sums = vec4f();
-  for (var block = 0u; block < BLOCKS; block++) {
+  @unroll(FEW_QUADS) for (var block = 0u; block < BLOCKS; block++) {
     var blockSums = vec4f();
-    for (var quad = block * QUADS; quad < (block + 1u) * QUADS; quad++) {
+    @unroll(FEW_QUADS) for (var step = 0u; step < QUADS; step++) {
+      let quad = block * QUADS + step;
       let both = bothOf(quad);
       let means = meanQuad(quad);
       let differing = select(vec4f(), vec4f(1.0), isAbsentGap(both.p) != isAbsentGap(both.q));
@@ -117,6 +130,11 @@ fn main(invocation: Invocation) {
     highests[side] = extremes.highest;
     rowStatus = firstFault(rowStatus, extremes.status);
   }
+#if FEW_QUADS
+  @unroll for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    residentBoth[quad] = readBoth(quad);
+  }
+#endif
 
   // One loop for q, p and the row between them, so that the solver is compiled once.
   var divergence = 0.0;

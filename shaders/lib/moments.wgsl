@@ -47,9 +47,10 @@ fn crossOfPart(w: f32) -> Quotients {
 // Of the importer's centredVectorQuad(quad), or else of a constant on all parts but the top one.
 fn crossOfRow(topPart: u32, ofVector: bool) -> Quotients {
   var sums = NodeValues();
-  for (var block = 0u; block < BLOCKS; block++) {
+  @unroll(FEW_QUADS) for (var block = 0u; block < BLOCKS; block++) {
     var blockSums = NodeValues();
-    for (var quad = block * QUADS; quad < (block + 1u) * QUADS; quad++) {
+    @unroll(FEW_QUADS) for (var step = 0u; step < QUADS; step++) {
+      let quad = block * QUADS + step;
       let weights = weightQuad(quad);
       var values = select(vec4f(-1.0), vec4f(), partsOf(quad) == vec4u(topPart));
 #if MULTIPLIES_VECTOR
