@@ -2,6 +2,7 @@ import type { DictionaryBatch, RecordBatch, Schema } from '@uwdata/flechette/dis
 import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
 import { type Batch, CompressionType, type DataType, setCompressionCodec, Type } from '@uwdata/flechette/src/index.js';
 import { decompressZstd } from 'hyparquet-compressors';
+import { decompressFrame } from 'lz4js';
 import { numberedBlock, rowsPerBlock } from '../blocks.js';
 import { DAY_MS, dateText, decimalText, plainCell, timestampText, timeText } from '../exact-text.js';
 import { checkColumns } from '../limits.js';
@@ -10,7 +11,6 @@ import type { Stored } from '../stored.js';
 import type { Block, Cell, Cells, Field } from '../types.js';
 import { checkBatchBytes, fileMessages, streamMessages } from './arrow-messages.js';
 import type { Input } from './input.js';
-import { unpackLz4Frame } from './lz4-frame.js';
 import type { Reading } from './reading.js';
 
 const EXACT = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true };
@@ -83,7 +83,7 @@ function cellsOf(batch: Batch<unknown>, { cellOf }: ArrowField, start: number, e
 
 /** Reads Arrow's file format, which is Feather version 2, and its stream format. */
 export async function readArrow(input: Input): Promise<Reading> {
-  setCodec(CompressionType.LZ4_FRAME, unpackLz4Frame);
+  setCodec(CompressionType.LZ4_FRAME, decompressFrame);
   setCodec(CompressionType.ZSTD, decompressZstd);
   const isStream = (await input.peek(1))[0] === STREAM_MARKER;
   const messages = isStream
