@@ -62,16 +62,14 @@ fn readBoth(quad: u32) -> Both {
   return Both(pGaps, qGaps, select(change, vec4f(), isAbsentGap(pGaps)));
 }
 
-#if FEW_QUADS
-var<private> residentBoth: array<Both, ROW_QUADS>;
-#endif
+// Longer rows would not fit the registers, so they are read again each time.
+var<private> shortRow: array<Both, 4>;
 
 fn bothOf(quad: u32) -> Both {
-#if FEW_QUADS
-  return residentBoth[quad];
-#else
+  if (ROW_QUADS <= 4u) {
+    return shortRow[quad];
+  }
   return readBoth(quad);
-#endif
 }
 
 fn depthQuad(quad: u32) -> vec4f {
@@ -130,11 +128,9 @@ fn main(invocation: Invocation) {
     highests[side] = extremes.highest;
     rowStatus = firstFault(rowStatus, extremes.status);
   }
-#if FEW_QUADS
-  @unroll for (var quad = 0u; quad < ROW_QUADS; quad++) {
-    residentBoth[quad] = readBoth(quad);
+  @unroll for (var quad = 0u; quad < 4; quad++) {
+    shortRow[quad] = readBoth(quad);
   }
-#endif
 
   // One loop for q, p and the row between them, so that the solver is compiled once.
   var divergence = 0.0;

@@ -21,7 +21,8 @@ export function rowConstants(
     BLOCKS: tiling.blocks,
     QUADS: tiling.quads,
     ROW_QUADS: rowQuads,
-    FEW_QUADS: rowQuads <= 4,
+    // Unrolled, the loops for second moments would outgrow the registers.
+    FEW_QUADS: rowQuads <= 4 && !secondOrder,
     RESIDENT: tiling.resident,
     SHARED_ROW: tiling.lanes > 1,
     SHUFFLED_LANES: tiling.shuffledLanes,
