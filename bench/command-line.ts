@@ -13,7 +13,7 @@ import { timed, timeInTurn } from './timing.js';
 
 const { rows, rounds, only } = new Command('npm run bench:cli --')
   .option('--rows <count>', 'rows of the timed files', Number, 5_000_000)
-  .option('--rounds <count>', 'timed runs of each', Number, 3)
+  .option('--rounds <count>', 'timed runs of each', Number, 5)
   .option('--only <section>', 'speed, memory or start')
   .parse()
   .opts();
@@ -60,7 +60,11 @@ function run(command: string, ...args: string[]): string {
   return stdout;
 }
 
-const nodeTimer = (args: string[]) => () => timed(() => run(process.execPath, ...args));
+/** Each run writes a new file. Replacing the last run's would time the disk's flush of it. */
+const nodeTimer = (args: string[]) => () => {
+  for (const format of FORMATS) rmSync(join(folder, `out.${format}`), { force: true });
+  return timed(() => run(process.execPath, ...args));
+};
 
 function scoring(path: string, format: OutputFormat): string[] {
   return [

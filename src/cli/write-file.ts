@@ -6,7 +6,7 @@ import { aboutFile, isFilePath, targetOf } from './paths.js';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Lets the next block be worked out while the last is written. */
-const BUFFER_BYTES = 2 ** 21;
+const BUFFER_BYTES = 2 ** 24;
 
 type Pieces = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
 
