@@ -64,9 +64,9 @@ fn sumOfFour(values: vec4f) -> f32 {
   return (values.x + values.y) + (values.z + values.w);
 }
 
-// The built-in min has to look out for NaNs, which costs a software adapter ten additions.
-fn atMost(positive: vec4f, most: f32) -> vec4f {
-  return bitcast<vec4f>(min(bitcast<vec4i>(positive), vec4i(bitcast<i32>(most))));
+// For a positive limit. The built-in min has to look out for NaNs, which costs a software adapter ten additions.
+fn atMost(values: vec4f, most: f32) -> vec4f {
+  return bitcast<vec4f>(min(bitcast<vec4i>(values), vec4i(bitcast<i32>(most))));
 }
 
 fn maxOfFour(values: vec4i) -> i32 {

@@ -6,9 +6,9 @@
 // Keeps sums of squared weights, each of which may be subnormal, in range.
 var<private> crossScale = 1e12;
 
-// A driver may regroup a product, so that w² underflows. It cannot see through this, which changes only −0.
+// A driver may regroup a product, so that w² underflows. It cannot see through this, which changes nothing.
 fn fenced(values: vec4f) -> vec4f {
-  return bitcast<vec4f>(max(bitcast<vec4i>(values), vec4i(-2147483647)));
+  return atMost(values, 3e38);
 }
 
 fn inverseAt(w: f32, nodeQuad: u32) -> Complex4 {
