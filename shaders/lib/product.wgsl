@@ -42,7 +42,8 @@ const PAIR_SCALE = 0x1p-104f;
 // Π (shift + gap), in the first two lanes.
 fn timesSpans(product: Split, gaps: vec4f) -> Split {
   let spans = select(rowContour.shift + gaps, vec4f(1.0), isAbsentGap(gaps));
-  let split = splitNormal(product.mantissa * (spans.xyxy * (spans.zwzw * PAIR_SCALE)));
+  // atMost changes nothing, but keeps a driver from multiplying the spans first.
+  let split = splitNormal(product.mantissa * spans.xyxy * atMost(spans.zwzw * PAIR_SCALE, 2.0));
   return Split(split.mantissa, product.exponent + split.exponent + PAIR_OCTAVES);
 }
 
