@@ -88,7 +88,10 @@ export async function joinMetadata(
   const rows = rowsByName(metadata, whole, theirs);
   const added = [...metadata.fields.keys()].filter((column) => column !== theirs);
   const names = new Columns(table).unused(added.map((column) => metadata.fields[column].name));
-  const fields = [...table.fields, ...added.map((column, i) => ({ ...metadata.fields[column], name: names[i] }))];
+  const fields = [
+    ...table.fields,
+    ...added.map((column, i) => ({ ...metadata.fields[column], name: names[i], percentLines: undefined })),
+  ];
   const renamed = added.flatMap((column, i) =>
     names[i] === metadata.fields[column].name
       ? []

@@ -68,11 +68,14 @@ function checkPercentages(
   parts: readonly number[],
   x: Float64Array,
 ): void {
-  for (const row of rows) {
+  const formatted = parts.some((column) => table.fields[column].percentLines);
+  for (const row of formatted ? Array(block.length).keys() : rows) {
     const shares = x.subarray(row * parts.length, (row + 1) * parts.length);
     const textAt = (column: number): string => textOf(cellAt(block, row, column));
-    const bare = parts.find((column, i) => shares[i] > 0 && !textAt(column).includes('%'));
-    if (bare === undefined || faults.has(row)) continue;
+    const hasSign = (column: number): boolean =>
+      table.fields[column].percentLines?.has(block.lines[row]) || textAt(column).includes('%');
+    const bare = parts.find((column, i) => shares[i] > 0 && !hasSign(column));
+    if (bare === undefined || faults.has(row) || !parts.some(hasSign)) continue;
     if (Math.abs(shares.reduce((sum, share) => sum + share) - 1) <= STATED_SUM_TOLERANCE) continue;
     faults.set(
       row,

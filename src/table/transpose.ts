@@ -46,9 +46,16 @@ export async function transposed(table: Table, keepTotals: boolean): Promise<Tab
   const types = new Set(samples.map((column) => fields[column].type));
   const isNumber = [...types].every((type) => /int|float/.test(type));
   const type = types.size === 1 && isNumber ? [...types][0] : isNumber ? 'float64' : 'text';
+  const withPercentages = samples.filter((column) => fields[column].percentLines);
   const parts = Array.from({ length: whole.length }, (_, row): Field => {
     const label = labels < 0 ? row + 1 : whole.columns[labels][row];
-    return { name: isBlank(label) ? `line ${whole.lines[row]}` : textOf(label), type, notation: fields[0].notation };
+    const shown = withPercentages.filter((column) => fields[column].percentLines?.has(whole.lines[row]));
+    return {
+      name: isBlank(label) ? `line ${whole.lines[row]}` : textOf(label),
+      type,
+      notation: fields[0].notation,
+      percentLines: shown.length > 0 ? new Set(shown.map((column) => column + 1)) : undefined,
+    };
   });
   async function* blocks(): AsyncGenerator<Block> {
     const step = rowsPerBlock(parts.length);

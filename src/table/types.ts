@@ -21,6 +21,8 @@ export interface Field {
   /** Of a timestamp: the digits of its fractions of a second, and its time zone if it has one. */
   clock?: { digits: 3 | 6 | 9; zone: string | undefined } | undefined;
   notation?: Notation | undefined;
+  /** The lines on which a sheet shows the column's number as a percentage. */
+  percentLines?: ReadonlySet<number> | undefined;
 }
 
 /** Consecutive rows, by column. */

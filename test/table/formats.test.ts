@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { zipSync } from 'fflate';
+import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { Random } from '../../harness/random.js';
 import { openTable } from '../../src/table/index.js';
@@ -51,6 +51,90 @@ it('finds the table in a workbook', async () => {
   expect(await csvOf(await open(fixture('survey.xlsx')))).toBe(
     'site,day,sand,silt,clay\n007,2020-01-05,0.2,0.3,0.5\nMôn,2020-01-06,0.1,0.1,0.8\n',
   );
+});
+
+describe("a sheet's percentages", () => {
+  // Style 1 is the built-in percentage, 2 one of the workbook's own, and 3 has a sign that is only text.
+  const STYLES = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0%"/><numFmt numFmtId="165" formatCode="0&quot;%&quot;"/></numFmts>
+    <cellXfs>${[0, 9, 164, 165].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`;
+  const cell = (value, place) =>
+    typeof value === 'string'
+      ? `<c r="${place}" t="inlineStr"><is><t>${value}</t></is></c>`
+      : `<c r="${place}" s="${value[1]}"><v>${value[0]}</v></c>`;
+  async function read(values, transpose) {
+    const plain = [
+      ['id', 'sand', 'silt', 'clay'],
+      ['A', [0.5, 1], [0.25, 1], [0.25, 2]],
+      ['B', ...values],
+    ];
+    const grid = transpose ? plain[0].map((_, i) => plain.map((cells) => cells[i])) : plain;
+    const rows = grid.map(
+      (cells, i) => `<row r="${i + 1}">${cells.map((value, k) => cell(value, 'BCDE'[k] + (i + 1))).join('')}</row>`,
+    );
+    const sheet = strToU8(`<worksheet><sheetData>${rows.join('')}</sheetData></worksheet>`);
+    const files = {
+      ...unzipSync(fixture('survey.xlsx')),
+      'xl/styles.xml': strToU8(STYLES),
+      'xl/worksheets/sheet1.xml': sheet,
+    };
+    return (await partsOf(await open(zipSync(files), { sheet: '1', transpose }))).slice(3);
+  }
+
+  it.each([false, true])('are refused beside a bare number, with transpose %s', async (transpose) => {
+    await expect(
+      read(
+        [
+          [0.2, 1],
+          [30, 0],
+          [0.5, 1],
+        ],
+        transpose,
+      ),
+    ).rejects.toThrow(/"30" has no percent sign/);
+    await expect(
+      read(
+        [
+          [0.2, 2],
+          [30, 3],
+          [0.5, 2],
+        ],
+        transpose,
+      ),
+    ).rejects.toThrow(/"30" has no percent sign/);
+  });
+
+  it.each([false, true])('are read where the row leaves no doubt, with transpose %s', async (transpose) => {
+    expect(
+      await read(
+        [
+          [0.2, 1],
+          [0.3, 0],
+          [0.5, 1],
+        ],
+        transpose,
+      ),
+    ).toEqual([0.2, 0.3, 0.5]);
+    expect(
+      await read(
+        [
+          [20, 0],
+          [30, 3],
+          [50, 0],
+        ],
+        transpose,
+      ),
+    ).toEqual([20, 30, 50]);
+    expect(
+      await read(
+        [
+          [0.2, 1],
+          [0, 0],
+          [0.5, 2],
+        ],
+        transpose,
+      ),
+    ).toEqual([0.2, 0, 0.5]);
+  });
 });
 
 it('reads errors, unsaved formulas, merged cells and times as a sheet shows them, beside a chart and a hidden sheet', async () => {

@@ -1,4 +1,4 @@
-// What a workbook's XML says and the library passes over: errors, formulas, merged cells and what is hidden.
+// What a workbook's XML says and the library passes over: errors, formulas, percentages, merged cells and what is hidden.
 import { unzipSync } from 'fflate';
 import { TableError } from '../errors.js';
 import { MAX_HELD_CELLS } from '../limits.js';
@@ -6,13 +6,17 @@ import { MAX_HELD_CELLS } from '../limits.js';
 const FILLED_CELL = /<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>/g;
 const ERROR_CELL = /<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>]*>(?:<f[^>]*>(?:[^<]*<\/f>)?)?<v>([^<]*)/g;
 const FORMULA_CELL = /<c r="([A-Z]+)(\d+)"([^>/]*)><f[^>]*>(?:([^<]*)<\/f>)?(?:<v>([^<]*))?/g;
+const STYLED_CELL = /<c r="([A-Z]+)(\d+)"[^>/]*? s="(\d+)"/g;
 const MERGED_DOWN = /<mergeCell ref="([A-Z]+)(\d+):\1(\d+)"/g;
 const HIDDEN = /<(?:row|col) [^>]*hidden="(?:1|true)"/;
+const BUILT_IN_PERCENTAGES = ['9', '10'];
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 export interface SheetMarks {
   isHidden: boolean;
   hidesCells: boolean;
+  /** For each column, from 0, the rows in which it shows a percentage. */
+  percentLines: Set<number>[];
   /** Puts into the library's cells what it left empty or took for 0. */
   restore(data: unknown[][]): void;
 }
@@ -57,12 +61,38 @@ function restorerOf(xml: string, isUncalculated: boolean): SheetMarks['restore']
   };
 }
 
+/** The numbers of the styles that show a percentage. */
+function percentStyles(xml: string): Set<number> {
+  const own = (xml.match(/<numFmt [^>]*>/g) ?? []).filter((tag) =>
+    // A sign in quotes or after a backslash is only text.
+    attribute(tag, 'formatCode')
+      .replace(/"[^"]*"|\\./g, '')
+      .includes('%'),
+  );
+  const formats = [...BUILT_IN_PERCENTAGES, ...own.map((tag) => attribute(tag, 'numFmtId'))];
+  const styles = xml.match(/<cellXfs.*<\/cellXfs>/s)?.[0].match(/<xf\b[^>]*>/g) ?? [];
+  return new Set(styles.flatMap((tag, style) => (formats.includes(attribute(tag, 'numFmtId')) ? style : [])));
+}
+
+function percentLinesOf(xml: string, styles: Set<number>): Set<number>[] {
+  const lines: Set<number>[] = [];
+  for (const [, letters, row, style] of styles.size > 0 ? xml.matchAll(STYLED_CELL) : []) {
+    if (!styles.has(Number(style))) continue;
+    const column = columnOf(letters) - 1;
+    lines[column] = (lines[column] ?? new Set()).add(Number(row));
+  }
+  return lines;
+}
+
 /** By the sheets' names. It throws if a sheet is too large to read. */
 export function readMarks(bytes: Uint8Array): Map<string, SheetMarks> {
-  const files = unzipSync(bytes, { filter: ({ name }) => /^xl\/(worksheets\/|(_rels\/)?workbook\.xml)/.test(name) });
+  const files = unzipSync(bytes, {
+    filter: ({ name }) => /^xl\/(worksheets\/|styles\.xml|(_rels\/)?workbook\.xml)/.test(name),
+  });
   const texts = new Map(Object.entries(files).map(([path, xml]) => [path, new TextDecoder().decode(xml)]));
   for (const xml of texts.values()) checkSpan(xml);
   const workbook = texts.get('xl/workbook.xml') ?? '';
+  const styles = percentStyles(texts.get('xl/styles.xml') ?? '');
   const links = texts.get('xl/_rels/workbook.xml.rels')?.match(/<Relationship [^>]*>/g) ?? [];
   const paths = new Map(
     links.map((link) => [attribute(link, 'Id'), attribute(link, 'Target').replace(/^(\/xl\/)?/, 'xl/')]),
@@ -73,6 +103,7 @@ export function readMarks(bytes: Uint8Array): Map<string, SheetMarks> {
       const marks = {
         isHidden: /hidden/i.test(attribute(tag, 'state')),
         hidesCells: HIDDEN.test(xml),
+        percentLines: percentLinesOf(xml, styles),
         restore: restorerOf(xml, /fullCalcOnLoad="(1|true)"/.test(workbook)),
       };
       return [attribute(tag, 'name'), marks];

@@ -50,7 +50,8 @@ function cellOf(value: unknown): Cell {
   return text.replace(/^.*T\d\d/, `${hours}`.padStart(2, '0'));
 }
 
-function rowsOf(data: unknown[][]): Row[] {
+/** `margin` is the number of empty columns on the left. */
+function rowsOf(data: unknown[][]): { rows: Row[]; margin: number } {
   const isEmpty = data.map((cells) => (cells as Cell[]).every(isBlank));
   // A table need not start in column A.
   const margin = data.reduce(
@@ -65,9 +66,10 @@ function rowsOf(data: unknown[][]): Row[] {
   );
   const width = data.reduce((most, cells) => Math.max(most, cells.length), 0) - margin;
   const cellsOf = (cells: unknown[]): Cell[] => Array.from({ length: width }, (_, i) => cellOf(cells[margin + i]));
-  return data.flatMap((cells, i) =>
+  const rows = data.flatMap((cells, i) =>
     isEmpty[i] ? [] : { line: i + 1, cells: cellsOf(cells), afterGap: isEmpty[i - 1] ?? false },
   );
+  return { rows, margin };
 }
 
 function typeOf(cells: Cells): CellType {
@@ -100,11 +102,11 @@ export async function readXlsx(input: Input, options: OpenOptions, note: Note): 
     throw new TableError(`there is no sheet ${quoted(wanted ?? '')}. The sheets are ${listed(names, 20)}.`);
   const tables = asked.flatMap(({ sheet, data }) => {
     marks.get(sheet)?.restore(data);
-    const rows = rowsOf(data);
+    const { rows, margin } = rowsOf(data);
     const candidate = findHeader(rows.slice(0, HEADER_LINES + (Number(options.header) || 0)), options);
     if (!candidate) return [];
     const [names, fit] = candidate.rank;
-    return { sheet, rows, candidate, rank: [names, Math.sign(fit), marks.get(sheet)?.isHidden ? 0 : 1] };
+    return { sheet, rows, margin, candidate, rank: [names, Math.sign(fit), marks.get(sheet)?.isHidden ? 0 : 1] };
   });
   const best = bestOf(tables);
   if (!best)
@@ -118,7 +120,11 @@ export async function readXlsx(input: Input, options: OpenOptions, note: Note): 
   const block = grid.blockOf([]);
   grid.end();
   return {
-    fields: grid.names.map((name, column) => ({ name, type: typeOf(block.columns[column]) })),
+    fields: grid.names.map((name, column) => ({
+      name,
+      type: typeOf(block.columns[column]),
+      percentLines: marks.get(best.sheet)?.percentLines[best.margin + column],
+    })),
     blocks: [block],
     rows: block.length,
   };
