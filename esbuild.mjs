@@ -3,16 +3,20 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { buildCore } from './scripts/build-core.mjs';
 import { licencesOf } from './scripts/licences.mjs';
 import { esbuildWgsl } from './scripts/wgsl-loader.mjs';
 
-const common = { bundle: true, format: 'esm', target: 'es2022', plugins: [esbuildWgsl], logLevel: 'warning' };
+const common = {
+  bundle: true,
+  format: 'esm',
+  target: 'es2022',
+  sourcemap: true,
+  plugins: [esbuildWgsl],
+  logLevel: 'warning',
+};
 
 rmSync('dist', { recursive: true, force: true });
-await build({ ...common, entryPoints: ['src/wgsl.ts'], outdir: 'dist', platform: 'neutral' });
-
-await buildCore(common, 'dist/index.js');
+await build({ ...common, entryPoints: ['src/index.ts', 'src/wgsl.ts'], outdir: 'dist', platform: 'neutral' });
 
 /** A folder of dist/ for code that uses the other entry points. */
 async function buildFolder(name, options) {

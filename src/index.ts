@@ -1,5 +1,5 @@
 export { InvalidRowError } from './batch/invalid-row.js';
-export { RowStatus } from './batch/limits.js';
+export { RowStatus, SUM_TOLERANCE } from './batch/limits.js';
 export type {
   Batch,
   CallOptions,

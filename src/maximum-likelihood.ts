@@ -1,6 +1,6 @@
 // The one distribution under which a data set is most likely: that whose mean is the mean of the data.
 import { checkOptions, inverseJob } from './batch/calls.js';
-import { checkFlag, checkKeys, checkParts } from './batch/checks.js';
+import { checkParts } from './batch/checks.js';
 import { SHARES, WEIGHTS } from './batch/fields.js';
 import { jobOf, optionalInput } from './batch/job.js';
 import type { CallOptions, CloseOption, DataSet, Fit, FloatArray } from './batch/types.js';
@@ -13,6 +13,7 @@ import type { Signature } from './gpu/operation.js';
 import { recordRows } from './gpu/record-rows.js';
 import { compileRowPrograms } from './gpu/row-programs.js';
 import type { FitArguments, KernelOf } from './gpu/types.js';
+import { checkFlag, checkKeys } from './util/checks.js';
 
 /** Weights that sum to 1, unless one would be too small to keep its digits. */
 function lambdaOf(eta: FloatArray): FloatArray | undefined {

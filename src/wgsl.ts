@@ -1,11 +1,11 @@
 import library from '../shaders/library.wgsl';
-import { checkChoice, checkFlag, checkInteger, checkKeys } from './batch/checks.js';
 import { MIN_PARTS } from './batch/limits.js';
-import { show } from './batch/show.js';
 import type { ParameterName } from './batch/types.js';
 import { rowConstants } from './gpu/constants.js';
 import { specialise } from './gpu/specialise.js';
 import { HARDWARE_POLICY, tilingFor } from './gpu/tiling.js';
+import { checkChoice, checkFlag, checkInteger, checkKeys } from './util/checks.js';
+import { show } from './util/show.js';
 
 export interface WgslOptions {
   /** K: 2 to 256. */

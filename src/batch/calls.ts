@@ -1,10 +1,12 @@
 // The arguments of each of the engine's methods, checked and turned into a job.
-import { checkKeys, checkParts } from './checks.js';
+
+import { checkKeys } from '../util/checks.js';
+import { show } from '../util/show.js';
+import { checkParts } from './checks.js';
 import { checkDraws, DRAW_OPTIONS } from './draws.js';
 import { MEAN, PARAMETER_RULES, SHARES, VECTOR, WEIGHTS } from './fields.js';
 import { CALL_OPTIONS, type Input, type Job, jobOf, optionalInput, parametersOf } from './job.js';
 import { checkCovarianceSize, checkOutputs, isTotal, needsX, OUTPUT_NAMES } from './outputs.js';
-import { show } from './show.js';
 import type {
   Batch,
   CallOptions,

@@ -1,7 +1,7 @@
+import { typeName } from '../util/show.js';
 import { type Draws, sliceDraws } from './draws.js';
 import { type ByRole, type Job, mapInputs, widthOfInput } from './job.js';
 import { isTotal, rowOutputsFor, TERMS_OF, widthOf } from './outputs.js';
-import { typeName } from './show.js';
 import type { FloatArray, NumberArray } from './types.js';
 
 export type ResultArrays = Record<string, FloatArray | undefined>;

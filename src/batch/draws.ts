@@ -1,4 +1,4 @@
-import { checkInteger } from './checks.js';
+import { checkInteger } from '../util/checks.js';
 import { MAX_DRAWS } from './limits.js';
 import type { DrawOptions } from './types.js';
 

@@ -1,4 +1,4 @@
-import { isModerate, isTooWide, SMALLEST_MEAN, STATED_SUM_TOLERANCE, SUM_TOLERANCE } from './limits.js';
+import { isModerate, isTooWide, SMALLEST_MEAN, SUM_TOLERANCE, TESTED_SUM_TOLERANCE } from './limits.js';
 
 export interface RowFault {
   value: number;
@@ -15,7 +15,7 @@ export interface FieldRule {
 }
 
 /** Tighter than the back ends' tests, so that a row they refuse is refused here whatever the rounding. */
-const EXPLAINED_SUM_TOLERANCE = (STATED_SUM_TOLERANCE + SUM_TOLERANCE) / 2;
+const EXPLAINED_SUM_TOLERANCE = (SUM_TOLERANCE + TESTED_SUM_TOLERANCE) / 2;
 const EXPLAINED_SMALLEST_MEAN = SMALLEST_MEAN * 1.00001;
 
 export const rounded = (value: number): number => Number(value.toPrecision(7));
@@ -37,7 +37,7 @@ function spreadFault(row: number[]): RowFault | undefined {
 function sharesFault(row: number[], close: boolean): RowFault | undefined {
   const sum = sumOf(row);
   if (close || sum === 0 || Math.abs(sum - 1) <= EXPLAINED_SUM_TOLERANCE) return noneAbove(row, 0, 'is all zeros');
-  const problem = `sums to ${rounded(sum)}; expected 1 within ${STATED_SUM_TOLERANCE}`;
+  const problem = `sums to ${rounded(sum)}; expected 1 within ${SUM_TOLERANCE}`;
   return { value: sum, problem, remedy: 'Pass close: true for counts or percentages' };
 }
 

@@ -1,7 +1,7 @@
+import { show } from '../util/show.js';
 import { isFloat32 } from './chunk.js';
 import { rounded } from './fields.js';
 import { type Input, inputsOf, type Job, widthOfInput } from './job.js';
-import { show } from './show.js';
 
 interface Fault {
   field: string;

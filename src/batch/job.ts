@@ -1,7 +1,8 @@
-import { checkChoice, checkFlag, checkPairedRows } from './checks.js';
+import { checkChoice, checkFlag } from '../util/checks.js';
+import { show, typeName } from '../util/show.js';
+import { checkPairedRows } from './checks.js';
 import type { Draws } from './draws.js';
 import type { FieldRule } from './fields.js';
-import { show, typeName } from './show.js';
 import type { EvaluateOptions, NumberArray } from './types.js';
 
 /** The part that an input plays, which is also the name of its binding in the shaders. */

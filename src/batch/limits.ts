@@ -18,10 +18,10 @@ export const MAX_COVARIANCE_VALUES = 2 ** 30;
 export const MAX_DRAWS = 2 ** 31;
 
 /** How far from 1 a row of x may sum without `close`. */
-export const STATED_SUM_TOLERANCE = 0.0125;
+export const SUM_TOLERANCE = 0.0125;
 
 /** What the back ends test: rounding must not reject a sum that is just on the stated line. */
-export const SUM_TOLERANCE = STATED_SUM_TOLERANCE + 2e-6;
+export const TESTED_SUM_TOLERANCE = SUM_TOLERANCE + 2e-6;
 
 /** Why a row is invalid, as `kernel.encode` writes it to `status`. */
 export const RowStatus = {

@@ -1,5 +1,5 @@
+import { show } from '../util/show.js';
 import { MAX_COVARIANCE_PARTS, MAX_COVARIANCE_VALUES } from './limits.js';
-import { show } from './show.js';
 import type { OutputName } from './types.js';
 
 /** What a row of each output is: one value, K of them or K × K. */

@@ -1,9 +1,9 @@
-import { checkKeys } from './checks.js';
+import { checkKeys } from '../util/checks.js';
+import { show, typeName } from '../util/show.js';
 import { type Chunk, chunkOf, type ResultArrays } from './chunk.js';
 import { explainNaN } from './invalid-row.js';
 import { inputsOf, type Job, widthOfInput } from './job.js';
 import { isTotal, widthOf } from './outputs.js';
-import { show, typeName } from './show.js';
 import type { EvaluateOptions, FloatArray } from './types.js';
 
 export type FloatArrayType = Float32ArrayConstructor | Float64ArrayConstructor;

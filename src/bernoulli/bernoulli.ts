@@ -1,5 +1,4 @@
 import { checkOptions, drawJob } from '../batch/calls.js';
-import { checkChoice, checkKeys } from '../batch/checks.js';
 import type { FieldRule } from '../batch/fields.js';
 import { type Input, type Job, jobOf, optionalInput, parametersOf, type Role } from '../batch/job.js';
 import { isModerate } from '../batch/limits.js';
@@ -13,6 +12,7 @@ import { workingsOf } from '../engine/workings.js';
 import type { KernelPlan } from '../gpu/kernel.js';
 import type { Signature } from '../gpu/operation.js';
 import { bernoulliSampleShader, bernoulliShader } from '../gpu/shaders.js';
+import { checkChoice, checkKeys } from '../util/checks.js';
 import { narrowBernoulli } from './narrow.js';
 import type { BernoulliBatch, ContinuousBernoulli } from './types.js';
 

@@ -1,4 +1,4 @@
-import { SUM_TOLERANCE } from '../batch/limits.js';
+import { TESTED_SUM_TOLERANCE } from '../batch/limits.js';
 import type { FloatArray } from '../batch/types.js';
 
 /** Terms join the total in runs of 256, which keeps long sums accurate. */
@@ -20,7 +20,7 @@ export function readShares(x: FloatArray, start: number, close: boolean, shares:
   sum += run;
   // A power of two scales exactly, and only an infinite entry overflows twice.
   if (sum === Infinity) return close && scale === 1 && readShares(x, start, close, shares, 2 ** -100);
-  if (close ? sum === 0 : Math.abs(sum - 1) > SUM_TOLERANCE) return false;
+  if (close ? sum === 0 : Math.abs(sum - 1) > TESTED_SUM_TOLERANCE) return false;
   const slack = 4 / scale;
   for (let i = 0; i < parts; i++) {
     const amount = x[start + i];

@@ -1,8 +1,6 @@
 import type { Backend } from '../batch/backend.js';
 import { divergenceJob, evaluateJob, inverseJob, mgfJob, sampleJob } from '../batch/calls.js';
-import { checkChoice, checkKeys } from '../batch/checks.js';
 import type { FloatArrayType } from '../batch/run.js';
-import { show } from '../batch/show.js';
 import type { Batch, EvaluateOptions, FloatArray, OutputName } from '../batch/types.js';
 import { cpuBackend } from '../cpu/backend.js';
 import { requestAdapter, summariseAdapter } from '../gpu/adapter.js';
@@ -10,6 +8,8 @@ import { GpuBackend } from '../gpu/backend.js';
 import { DeviceKeeper, requestDevice } from '../gpu/device-keeper.js';
 import { type KernelPlan, type PreparedKernel, prepareKernel } from '../gpu/kernel.js';
 import type { KernelOptions } from '../gpu/types.js';
+import { checkChoice, checkKeys } from '../util/checks.js';
+import { show } from '../util/show.js';
 import { DIVERGENCE, EVALUATE, INVERSE, MGF, type Operation, SAMPLE } from './operations.js';
 import { planKernel } from './plans.js';
 import { schedulerFor } from './scheduler.js';

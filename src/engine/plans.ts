@@ -1,8 +1,9 @@
-import { checkChoice, checkFlag, checkKeys, checkParts } from '../batch/checks.js';
+import { checkParts } from '../batch/checks.js';
 import type { Role } from '../batch/job.js';
 import { checkCovarianceSize, checkOutputs, needsX, OUTPUT_NAMES } from '../batch/outputs.js';
 import type { KernelPlan } from '../gpu/kernel.js';
 import type { KernelOptions } from '../gpu/types.js';
+import { checkChoice, checkFlag, checkKeys } from '../util/checks.js';
 import { DIVERGENCE, EVALUATE, INVERSE, MGF, type Operation, SAMPLE } from './operations.js';
 
 /** The kernel for each of the engine's other methods: its operation, and the argument for each input but the parameters. */

@@ -2,9 +2,9 @@ import { evaluateJob } from '../batch/calls.js';
 import { floatsOf, type ResultArrays } from '../batch/chunk.js';
 import { InvalidRowError } from '../batch/invalid-row.js';
 import { inputsOf, type Job, mapInputs } from '../batch/job.js';
-import { show } from '../batch/show.js';
 import type { Batch, EvaluateOptions, OutputName } from '../batch/types.js';
 import { abortable } from '../util/abortable.js';
+import { show } from '../util/show.js';
 import { EVALUATE } from './operations.js';
 import type { Scheduler } from './scheduler.js';
 

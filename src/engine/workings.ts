@@ -1,5 +1,5 @@
-import { show } from '../batch/show.js';
 import type { KernelPlan, PreparedKernel } from '../gpu/kernel.js';
+import { show } from '../util/show.js';
 import type { Scheduler } from './scheduler.js';
 
 /** What the functions that take an engine need of it. They are not its methods, so that a bundle has only those it uses. */

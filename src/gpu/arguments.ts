@@ -1,8 +1,9 @@
-import { checkInteger, checkKeys, checkPairedRows } from '../batch/checks.js';
+import { checkPairedRows } from '../batch/checks.js';
 import { checkDraws, DRAW_OPTIONS } from '../batch/draws.js';
 import { type Role, widthOfInput } from '../batch/job.js';
 import { isTotal, widthOf } from '../batch/outputs.js';
-import { show } from '../batch/show.js';
+import { checkInteger, checkKeys } from '../util/checks.js';
+import { show } from '../util/show.js';
 import type { GpuContext } from './context.js';
 import { STORAGE, WORD_BYTES } from './flags.js';
 import type { Signature } from './operation.js';

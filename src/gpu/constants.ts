@@ -1,4 +1,4 @@
-import { MAX_SPREAD, SUM_TOLERANCE } from '../batch/limits.js';
+import { MAX_SPREAD, TESTED_SUM_TOLERANCE } from '../batch/limits.js';
 import { RULES, ruleFor } from './rules.js';
 import type { Constants } from './specialise.js';
 import type { Tiling } from './tiling.js';
@@ -34,6 +34,6 @@ export function rowConstants(
     RIGID_RULE: rule.rigid,
     ...Object.fromEntries(RULES.map((other) => [`UP_TO_${other.parts}`, other === rule])),
     MAX_SPREAD,
-    SUM_TOLERANCE,
+    SUM_TOLERANCE: TESTED_SUM_TOLERANCE,
   };
 }

@@ -1,4 +1,4 @@
-import { show } from '../batch/show.js';
+import { show } from '../util/show.js';
 import { type ArgumentNames, argumentChecker } from './arguments.js';
 import type { GpuContext } from './context.js';
 import { LABEL } from './flags.js';

@@ -1,7 +1,7 @@
 import type { ResultArrays } from '../batch/chunk.js';
 import { widthOf } from '../batch/outputs.js';
-import { typeName } from '../batch/show.js';
 import type { FloatArray } from '../batch/types.js';
+import { typeName } from '../util/show.js';
 import type { GpuContext } from './context.js';
 import { withErrorScopes } from './errors.js';
 import { COPY_DST, COPY_SRC, LABEL, MAP_READ, READ_MODE, STORAGE, WORD_BYTES } from './flags.js';

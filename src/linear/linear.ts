@@ -1,6 +1,6 @@
 // Evaluation with a linear map from predictors to logits fused in.
 import { checkOptions } from '../batch/calls.js';
-import { checkFlag, checkInteger, checkKeys, checkParts } from '../batch/checks.js';
+import { checkParts } from '../batch/checks.js';
 import { floatsOf } from '../batch/chunk.js';
 import { type FieldRule, SHARES } from '../batch/fields.js';
 import { type ByRole, type Job, jobOf, optionalInput } from '../batch/job.js';
@@ -15,6 +15,7 @@ import type { Narrowing, Signature } from '../gpu/operation.js';
 import { linearShader } from '../gpu/shaders.js';
 import type { Constants } from '../gpu/specialise.js';
 import type { KernelOf } from '../gpu/types.js';
+import { checkFlag, checkInteger, checkKeys } from '../util/checks.js';
 import { linearMap } from '../util/linear-map.js';
 import type { LinearArguments, LinearBatch, LinearKernelOptions, LinearOutput } from './types.js';
 

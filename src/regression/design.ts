@@ -1,5 +1,5 @@
 // From columns of predictors to rows of standardised terms.
-import { show } from '../batch/show.js';
+import { show } from '../util/show.js';
 import { ColumnError } from './errors.js';
 import type { Column, Predictor } from './types.js';
 

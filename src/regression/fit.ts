@@ -1,6 +1,6 @@
-import { checkChoice, checkFlag, checkInteger, checkKeys } from '../batch/checks.js';
-import { show } from '../batch/show.js';
 import { createEngine, type Engine, type FloatArray } from '../index.js';
+import { checkChoice, checkFlag, checkInteger, checkKeys } from '../util/checks.js';
+import { show } from '../util/show.js';
 import { ConvergenceError } from './errors.js';
 import { Newton, type Optimum } from './newton.js';
 import { prepare } from './prepare.js';

@@ -1,6 +1,6 @@
 import erfinv from '@stdlib/math-base-special-erfinv';
 import gammainc from '@stdlib/math-base-special-gammainc';
-import { show } from '../batch/show.js';
+import { show } from '../util/show.js';
 import { Cholesky, dot } from './cholesky.js';
 import { termsOf } from './design.js';
 import type { Comparison, Fit, Interval, Predictor, Test } from './types.js';

@@ -1,8 +1,8 @@
-import { checkChoice, checkKeys } from '../batch/checks.js';
 import { floatsOf } from '../batch/chunk.js';
-import { show } from '../batch/show.js';
 import { createEngine, type Engine, evaluateLinear, type FloatArray, type LinearOutput } from '../index.js';
+import { checkChoice, checkKeys } from '../util/checks.js';
 import { linearMap } from '../util/linear-map.js';
+import { show } from '../util/show.js';
 import { TimeSlicer } from '../util/time-slicer.js';
 import { columnOf, DATA_FIELDS, Design } from './design.js';
 import { checkShares } from './shares.js';

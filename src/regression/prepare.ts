@@ -1,7 +1,8 @@
 // Checks the data of a fit, and lays them out as rows.
-import { checkKeys } from '../batch/checks.js';
-import { show } from '../batch/show.js';
+
 import type { NumberArray } from '../index.js';
+import { checkKeys } from '../util/checks.js';
+import { show } from '../util/show.js';
 import { Cholesky } from './cholesky.js';
 import { codePredictors, DATA_FIELDS, Design, orderOf, termsOf } from './design.js';
 import { ColumnError } from './errors.js';

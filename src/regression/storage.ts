@@ -1,4 +1,4 @@
-import { show } from '../batch/show.js';
+import { show } from '../util/show.js';
 import { termsOf } from './design.js';
 import { checkPartNames } from './prepare.js';
 import type { Model, Predictor } from './types.js';

@@ -1,5 +1,5 @@
 // Which columns hold numbers, and which of those are the parts, judged by the table's first rows.
-import { STATED_SUM_TOLERANCE } from '../batch/limits.js';
+import { SUM_TOLERANCE } from '../index.js';
 import { isMissing, textOf } from './cells.js';
 import { columnKey } from './columns.js';
 import { TableError } from './errors.js';
@@ -75,7 +75,7 @@ function closedSets(table: Table, columns: number[]): number[][] {
   });
   const totals = [...columns.keys()].filter((i) => TOTAL.test(columnKey(table.fields[columns[i]].name)));
   const runs = [
-    ...[1, 100].flatMap((whole) => runsSummingTo(sums, () => whole, STATED_SUM_TOLERANCE)),
+    ...[1, 100].flatMap((whole) => runsSummingTo(sums, () => whole, SUM_TOLERANCE)),
     ...totals.flatMap((i) =>
       runsSummingTo(sums, (row) => rows[row][i], 1e-3).filter(({ first, last }) => i < first || i > last),
     ),

@@ -1,4 +1,4 @@
-import { STATED_SUM_TOLERANCE } from '../batch/limits.js';
+import { SUM_TOLERANCE } from '../index.js';
 import { cellAt } from './blocks.js';
 import { textOf } from './cells.js';
 import { TableError } from './errors.js';
@@ -76,7 +76,7 @@ function checkPercentages(
       table.fields[column].percentLines?.has(block.lines[row]) || textAt(column).includes('%');
     const bare = parts.find((column, i) => shares[i] > 0 && !hasSign(column));
     if (bare === undefined || faults.has(row) || !parts.some(hasSign)) continue;
-    if (Math.abs(shares.reduce((sum, share) => sum + share) - 1) <= STATED_SUM_TOLERANCE) continue;
+    if (Math.abs(shares.reduce((sum, share) => sum + share) - 1) <= SUM_TOLERANCE) continue;
     faults.set(
       row,
       () =>
