@@ -5,7 +5,6 @@ export const CANDIDATES: Record<string, TilingPolicy> = {
   hardware: HARDWARE_POLICY,
   '8 parts a thread': { ...HARDWARE_POLICY, partsPerThread: 8 },
   '16 parts a thread': { ...HARDWARE_POLICY, partsPerThread: 16 },
-  'half a tile': { ...HARDWARE_POLICY, tileParts: 512 },
   'no tile': { ...HARDWARE_POLICY, tileParts: 0 },
   'no subgroups': { ...HARDWARE_POLICY, shuffledLanes: 1 },
   software: SOFTWARE_POLICY,

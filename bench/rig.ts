@@ -1,6 +1,6 @@
 import { type Errors, pastBounds, type RowResults, sampledErrors } from '../harness/errors.js';
 import { readFloats, storageBuffer, submit, TIMING_FEATURES, timingDevice } from '../harness/gpu.js';
-import { napDuring } from '../src/gpu/dawn-naps.js';
+import { throttleDawnPolling } from '../src/gpu/workarounds/dawn-polling.js';
 import { type AdapterSummary, type Batch, createEngine, type Engine, type ParameterName } from '../src/index.js';
 import type { DeviceSummary, Settings } from './findings.js';
 import { dispatchTimer } from './timing.js';
@@ -45,7 +45,7 @@ export async function withRig<Result>(settings: Settings, measure: (rig: Rig) =>
     device,
     engine,
     buffer: (contents) => buffers[buffers.push(storageBuffer(device, contents)) - 1],
-    passTimer: (record) => dispatchTimer(device, record, settings.sampleMs, napDuring),
+    passTimer: (record) => dispatchTimer(device, record, settings.sampleMs, throttleDawnPolling),
   });
   await Promise.allSettled([outcome]);
   for (const buffer of buffers) buffer.destroy();

@@ -1,9 +1,8 @@
 // What tune.ts runs beside the GPU.
-import type { RowResults } from '../harness/errors.js';
+import type { RowOutputName, RowResults } from '../harness/errors.js';
 import { Random } from '../harness/random.js';
-import type { RowOutputName } from '../src/batch/types.js';
 import { engineOn } from '../src/engine/engine.js';
-import { GpuBackend } from '../src/gpu/backend.js';
+import { gpuBackend } from '../src/gpu/backend.js';
 import { DeviceKeeper } from '../src/gpu/device-keeper.js';
 import type { Batch, Engine } from '../src/index.js';
 import { CANDIDATES } from './candidates.js';
@@ -29,7 +28,7 @@ const engines = new Map<string, Engine>();
 
 async function engineFor(candidate: string): Promise<Engine> {
   const device = (await sharedEngine()).device as GPUDevice;
-  const open = () => engineOn(new GpuBackend(new DeviceKeeper(device, false, CANDIDATES[candidate])), Float32Array);
+  const open = () => engineOn(gpuBackend(new DeviceKeeper(device, false, CANDIDATES[candidate])), Float32Array);
   const engine = engines.get(candidate) ?? (open() as Engine);
   engines.set(candidate, engine);
   return engine;

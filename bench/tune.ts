@@ -1,8 +1,8 @@
 // Checks each candidate setting against the oracle, times it, and names the best at each K.
 import type { Remote } from '../harness/browser.js';
+import type { RowOutputName } from '../harness/errors.js';
 import { pastBounds, worstErrors } from '../harness/errors.js';
 import { parseVectors, type VectorBatch } from '../harness/vectors.js';
-import type { RowOutputName } from '../src/batch/types.js';
 import { tilingFor } from '../src/gpu/tiling.js';
 import { CANDIDATES } from './candidates.js';
 import { type Options, openReport, settingsFor } from './command.js';
@@ -25,7 +25,7 @@ const FIRST_ORDER: RowOutputName[] = [
 
 /** The first candidate that divides a row of so many parts as this one does, and so has the same kernels. */
 function twinOf(candidate: string, parts: number): string {
-  const tilingOf = (name: string): string => JSON.stringify(tilingFor(parts, CANDIDATES[name]));
+  const tilingOf = (name: string): string => JSON.stringify(tilingFor(parts, CANDIDATES[name], 1));
   return Object.keys(CANDIDATES).find((other) => tilingOf(other) === tilingOf(candidate)) as string;
 }
 

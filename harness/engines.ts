@@ -1,10 +1,4 @@
 // Runs beside the GPU. The tests and the accuracy report reach it through hosts.ts.
-import type { CloseOption, RowOutputName } from '../src/batch/types.js';
-import { engineOn } from '../src/engine/engine.js';
-import { requestAdapter } from '../src/gpu/adapter.js';
-import { GpuBackend } from '../src/gpu/backend.js';
-import { DeviceKeeper, requestDevice } from '../src/gpu/device-keeper.js';
-import { HARDWARE_POLICY, SOFTWARE_POLICY } from '../src/gpu/tiling.js';
 import {
   type Batch,
   continuousBernoulli,
@@ -16,10 +10,18 @@ import {
   type FloatArray,
   maximumLikelihood,
   type OutputName,
-} from '../src/index.js';
+} from 'continuous-categorical';
 import { type DrawStatistics, drawStatistics } from './draws.js';
-import { type Errors, type Moments, pastBounds, referenceTruth, sampledErrors, worstErrors } from './errors.js';
-import { plainDevice } from './gpu.js';
+import {
+  type Errors,
+  type Moments,
+  pastBounds,
+  type RowOutputName,
+  referenceTruth,
+  sampledErrors,
+  worstErrors,
+} from './errors.js';
+import { deviceTakenForHardware, disguised, plainDevice } from './gpu.js';
 import { hardLogits } from './hard-rows.js';
 import { Random } from './random.js';
 
@@ -32,10 +34,9 @@ const engines = new Map<EngineName, Promise<Engine<FloatArray>>>();
 
 async function open(name: EngineName): Promise<Engine<FloatArray>> {
   if (name === 'cpu') return createEngine({ backend: 'cpu' });
-  const policy = name === 'hardware' ? HARDWARE_POLICY : SOFTWARE_POLICY;
   // The one gets subgroups where the adapter has them, and the other covers the path without.
-  const device = await (name === 'hardware' ? requestDevice(await requestAdapter()) : plainDevice());
-  return engineOn(new GpuBackend(new DeviceKeeper(device, false, policy)), Float32Array);
+  const device = name === 'hardware' ? await deviceTakenForHardware() : disguised(await plainDevice(), true);
+  return createEngine({ device });
 }
 
 export function engineNamed(name: EngineName): Promise<Engine<FloatArray>> {
@@ -58,7 +59,11 @@ export async function call(name: EngineName, method: string, ...args: unknown[])
   return ((await engineNamed(name)) as unknown as Methods)[method](...args);
 }
 
-export async function callFit(name: EngineName, data: DataSet, options?: CloseOption): Promise<Fit<FloatArray>> {
+export async function callFit(
+  name: EngineName,
+  data: DataSet,
+  options?: { close?: boolean },
+): Promise<Fit<FloatArray>> {
   return maximumLikelihood(await engineNamed(name), data, options);
 }
 

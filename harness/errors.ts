@@ -1,5 +1,7 @@
-import type { RowOutputName } from '../src/batch/types.js';
-import { type Batch, evaluateSync, type FloatArray } from '../src/index.js';
+import { type Batch, evaluateSync, type FloatArray, type OutputName } from '../src/index.js';
+
+/** The outputs that are not totals. */
+export type RowOutputName = Exclude<OutputName, `total${string}`>;
 
 export type Precision = 'float32' | 'float64';
 export type RowResults = Partial<Record<RowOutputName, ArrayLike<number>>>;

@@ -6,6 +6,19 @@ export async function plainDevice(): Promise<GPUDevice> {
   return (await requestAdapter()).requestDevice();
 }
 
+/** Makes an engine take the device's adapter for this kind, whatever it really is. */
+export function disguised(device: GPUDevice, isFallbackAdapter: boolean): GPUDevice {
+  const value = { subgroupMinSize: device.adapterInfo.subgroupMinSize, description: 'test adapter', isFallbackAdapter };
+  return Object.defineProperty(device, 'adapterInfo', { value });
+}
+
+/** With subgroups where the adapter has them. */
+export async function deviceTakenForHardware(): Promise<GPUDevice> {
+  const adapter = await requestAdapter();
+  const requiredFeatures: GPUFeatureName[] = adapter.features.has('subgroups') ? ['subgroups'] : [];
+  return disguised(await adapter.requestDevice({ requiredFeatures }), false);
+}
+
 /** Subgroups, as an engine's own device has them, and timestamps. */
 export const TIMING_FEATURES: GPUFeatureName[] = ['subgroups', 'timestamp-query'];
 

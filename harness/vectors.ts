@@ -1,6 +1,5 @@
-import type { RowOutputName } from '../src/batch/types.js';
 import type { Batch, ParameterName } from '../src/index.js';
-import type { Moments, Truth } from './errors.js';
+import type { Moments, RowOutputName, Truth } from './errors.js';
 import { Random } from './random.js';
 
 /** One row with its exact values. */

@@ -1,38 +1,28 @@
 // The continuous Bernoulli, one value a thread.
-#import view
-#import bernoulli
+#import rows/access
+#import math/bernoulli
 
 struct View {
-  parameters: vec2u,
-  x: vec2u,
-  u: vec2u,
-  q: vec2u,
-  vector: vec2u,
-  logLikelihood: vec2u,
-  logLikelihoodGradient: vec2u,
-  mean: vec2u,
-  variance: vec2u,
-  entropy: vec2u,
-  cdf: vec2u,
-  quantile: vec2u,
-  klDivergence: vec2u,
-  status: vec2u,
+  spans: Spans,
   idleRows: u32,
 }
 
+@group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> parameters: array<u32>;
 @group(0) @binding(2) var<storage, read> x: array<u32>;
 @group(0) @binding(3) var<storage, read> u: array<u32>;
 @group(0) @binding(4) var<storage, read> q: array<u32>;
-@group(0) @binding(5) var<storage, read> vector: array<f32>;
-@group(0) @binding(7) var<storage, read_write> logLikelihood: array<u32>;
-@group(0) @binding(9) var<storage, read_write> logLikelihoodGradient: array<u32>;
-@group(0) @binding(10) var<storage, read_write> mean: array<u32>;
-@group(0) @binding(11) var<storage, read_write> variance: array<u32>;
-@group(0) @binding(12) var<storage, read_write> entropy: array<u32>;
-@group(0) @binding(13) var<storage, read_write> cdf: array<u32>;
-@group(0) @binding(14) var<storage, read_write> quantile: array<u32>;
-@group(0) @binding(15) var<storage, read_write> klDivergence: array<u32>;
+// The difference of the logits, where the host has subtracted them in float64.
+@group(0) @binding(5) var<storage, read> change: array<u32>;
+@group(0) @binding(6) var<storage, read_write> status: Words_status;
+@group(0) @binding(7) var<storage, read_write> logLikelihood: Words_logLikelihood;
+@group(0) @binding(8) var<storage, read_write> logLikelihoodGradient: Words_logLikelihoodGradient;
+@group(0) @binding(9) var<storage, read_write> mean: Words_mean;
+@group(0) @binding(10) var<storage, read_write> variance: Words_variance;
+@group(0) @binding(11) var<storage, read_write> entropy: Words_entropy;
+@group(0) @binding(12) var<storage, read_write> cdf: Words_cdf;
+@group(0) @binding(13) var<storage, read_write> quantile: Words_quantile;
+@group(0) @binding(14) var<storage, read_write> klDivergence: Words_klDivergence;
 
 // A number from 0 to 1.
 struct Fraction {
@@ -62,28 +52,24 @@ fn readFraction(bits: u32) -> Fraction {
 
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
-  let task = takeTask(invocation);
-  if (task.idle) {
-    return;
-  }
+  takeTask(invocation);
   let row = task.row;
-  let bits = parameters[startOf(view.parameters, row)];
+  let bits = load_parameters(row, 0u);
   let logit = readLogit(bits);
   var rowStatus = logit.status;
 #if HAS_x
-  let share = readFraction(x[startOf(view.x, row)]);
+  let share = readFraction(load_x(row, 0u));
   rowStatus = firstFault(rowStatus, share.status);
 #endif
 #if HAS_u
-  let level = readFraction(u[startOf(view.u, row)]);
+  let level = readFraction(load_u(row, 0u));
   rowStatus = firstFault(rowStatus, level.status);
 #endif
 #if HAS_q
-  let other = readLogit(q[startOf(view.q, row)]);
+  let other = readLogit(load_q(row, 0u));
   rowStatus = firstFault(rowStatus, other.status);
 #endif
-  let poison = poisonOf(rowStatus);
-  writeStatus(task, rowStatus);
+  storeStatus(rowStatus);
 
   let gap = abs(logit.value);
   let rising = logit.value > 0.0 || logit.certain > 0;
@@ -94,12 +80,12 @@ fn main(invocation: Invocation) {
 #if HAS_x
   let lowerShare = select(share.both.x, share.both.y, rising);
 #endif
-#if WANTS_logLikelihood
+#if HAS_logLikelihood
   let impossible = logit.certain != 0 && share.end != logit.certain;
   let density = select(bitcast<u32>(-gap * lowerShare - lower.logAboveTop), NEGATIVE_INFINITY_BITS, impossible);
-  logLikelihood[startOf(view.logLikelihood, row)] = density | poison;
+  storeValue_logLikelihood(density, rowStatus);
 #endif
-#if WANTS_logLikelihoodGradient
+#if HAS_logLikelihoodGradient
   let residual = select(lowerShare - lower.mean, lower.mean - lowerShare, rising);
 #if PROBS
   let split = splitBits(vec4u(bits));
@@ -107,31 +93,30 @@ fn main(invocation: Invocation) {
 #else
   let gradient = bitcast<u32>(residual);
 #endif
-  logLikelihoodGradient[startOf(view.logLikelihoodGradient, row)] = select(0u, gradient, logit.certain == 0) | poison;
+  storeValue_logLikelihoodGradient(select(0u, gradient, logit.certain == 0), rowStatus);
 #endif
-#if WANTS_mean
-  mean[startOf(view.mean, row)] = bitcast<u32>(select(lower.mean, 1.0 - lower.mean, rising)) | poison;
+#if HAS_mean
+  storeValue_mean(bitcast<u32>(select(lower.mean, 1.0 - lower.mean, rising)), rowStatus);
 #endif
-#if WANTS_variance
-  variance[startOf(view.variance, row)] = bitcast<u32>(lower.variance) | poison;
+#if HAS_variance
+  storeValue_variance(bitcast<u32>(lower.variance), rowStatus);
 #endif
-#if WANTS_entropy
-  entropy[startOf(view.entropy, row)] = bitcast<u32>(lower.logAboveTop + gap * lower.mean) | poison;
+#if HAS_entropy
+  storeValue_entropy(bitcast<u32>(lower.logAboveTop + gap * lower.mean), rowStatus);
 #endif
-#if WANTS_cdf
-  cdf[startOf(view.cdf, row)] = bitcast<u32>(cdfAt(logit, share.both)) | poison;
+#if HAS_cdf
+  storeValue_cdf(bitcast<u32>(cdfAt(logit, share.both)), rowStatus);
 #endif
-#if WANTS_quantile
-  quantile[startOf(view.quantile, row)] = bitcast<u32>(quantileAt(logit, level.both)) | poison;
+#if HAS_quantile
+  storeValue_quantile(bitcast<u32>(quantileAt(logit, level.both)), rowStatus);
 #endif
-#if WANTS_klDivergence
-#if HAS_vector
-  // The host has subtracted float64 logits.
-  let change = vector[startOf(view.vector, row)];
+#if HAS_klDivergence
+#if HAS_change
+  let difference = bitcast<f32>(load_change(row, 0u));
 #else
-  let change = other.value - logit.value;
+  let difference = other.value - logit.value;
 #endif
-  let divergence = bitcast<u32>(divergenceAt(logit.value, other.value, change));
-  klDivergence[startOf(view.klDivergence, row)] = select(INFINITY_BITS, divergence, logit.certain == other.certain) | poison;
+  let divergence = bitcast<u32>(divergenceAt(logit.value, other.value, difference));
+  storeValue_klDivergence(select(INFINITY_BITS, divergence, logit.certain == other.certain), rowStatus);
 #endif
 }

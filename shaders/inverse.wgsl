@@ -1,20 +1,19 @@
 // Closes rows of shares, and finds the logits that have them as their mean. A part's depth is near 1 / mean, so
 // adding 1 / target − 1 / mean to it gains half a digit a step.
-#import view
-#import x-source
-#import composition
-#import depths
+#import rows/access
+#import rows/composition
+#import contour/depths
 
 struct View {
-  x: vec2u,
-  etaFromMean: vec2u,
-  shares: vec2u,
-  status: vec2u,
+  spans: Spans,
   idleRows: u32,
 }
 
-@group(0) @binding(3) var<storage, read_write> etaFromMean: array<u32>;
-@group(0) @binding(4) var<storage, read_write> shares: array<u32>;
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<storage, read> x: array<u32>;
+@group(0) @binding(2) var<storage, read_write> status: Words_status;
+@group(0) @binding(3) var<storage, read_write> etaFromMean: Words_etaFromMean;
+@group(0) @binding(4) var<storage, read_write> shares: Words_shares;
 
 const MAX_STEPS = 32u;
 const CLOSE_ENOUGH = 2e-6;
@@ -24,65 +23,38 @@ const CLOSE_ENOUGH = 2e-6;
 const CONVERGING_STEPS = 12.0;
 const RISE_A_STEP = 1e-6;
 
-var<private> task: Task;
+var<private> depths: array<vec4f, ROW_QUADS>;
 
-// Until the end, a row too long for the registers keeps its depths in the output.
-#if RESIDENT
-var<private> residentDepths: array<vec4f, ROW_QUADS>;
-#endif
-
-fn storeEta(quad: u32, bits: vec4u) {
-  let parts = partsOf(quad);
-  @unroll for (var i = 0u; i < 4; i++) {
-    if ((parts[i] < PARTS) & stores(task)) {
-#if WANTS_etaFromMean
-      etaFromMean[startOf(view.etaFromMean, task.row) + parts[i]] = bits[i];
-#endif
-    }
-  }
+fn xBitsQuad(quad: u32) -> vec4u {
+  return loadQuad_x(task.row, quad, 0u);
 }
 
 fn depthQuad(quad: u32) -> vec4f {
-#if RESIDENT
-  return residentDepths[quad];
-#else
-  var depths = vec4f(ABSENT_GAP);
-#if WANTS_etaFromMean
-  if (stores(task)) {
-    let at = startOf(view.etaFromMean, task.row) + clampedPartsOf(quad);
-    let bits = vec4u(etaFromMean[at.x], etaFromMean[at.y], etaFromMean[at.z], etaFromMean[at.w]);
-    depths = select(bitcast<vec4f>(bits), depths, isPadding(quad));
-  }
-#endif
-  return depths;
-#endif
+  return depths[quad];
 }
 
-fn setDepths(quad: u32, depths: vec4f) {
-#if RESIDENT
-  residentDepths[quad] = depths;
-#else
-  storeEta(quad, bitcast<vec4u>(depths));
-#endif
+// A smaller mean than SMALLEST_MEAN gets the lowest logit that a row may have.
+fn targetQuad(composition: Composition, quad: u32) -> vec4f {
+  return max(shareQuad(composition, quad), vec4f(SMALLEST_MEAN));
 }
 
-// Returns the row's status.
-fn startDepths() -> u32 {
+// Returns the smallest share of a present part.
+fn startDepths(composition: Composition) -> f32 {
   var smallest = vec4f(1.0);
   @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let absent = xQuad(quad) == vec4u();
-    smallest = min(smallest, select(shareQuad(quad), vec4f(1.0), absent));
-    setDepths(quad, select(1.0 / max(shareQuad(quad), vec4f(1.0 / MAX_SPREAD)), vec4f(ABSENT_GAP), absent));
+    smallest = min(smallest, select(shareQuad(composition, quad), vec4f(1.0), absent));
+    depths[quad] = select(1.0 / targetQuad(composition, quad), vec4f(ABSENT_GAP), absent);
   }
-  return select(STATUS_valid, STATUS_spread, minOverLanes(smallest) < SMALLEST_MEAN);
+  return minOverLanes(smallest);
 }
 
-fn meansOrOne(quad: u32) -> vec4f {
-  return select(meanQuad(quad), vec4f(1.0), isAbsentGap(gapQuad(quad)));
+fn meansOrOne(quadrature: Quadrature, quad: u32) -> vec4f {
+  return select(meanQuad(quadrature, quad), vec4f(1.0), isAbsentGap(gapQuad(quad)));
 }
 
-fn missesOf(quad: u32, means: vec4f) -> vec4f {
-  let targets = select(shareQuad(quad), vec4f(1.0), isAbsentGap(gapQuad(quad)));
+fn missesOf(composition: Composition, quad: u32, means: vec4f) -> vec4f {
+  let targets = select(targetQuad(composition, quad), vec4f(1.0), isAbsentGap(gapQuad(quad)));
   return (means - targets) / targets;
 }
 
@@ -92,66 +64,56 @@ struct Misses {
   surplus: f32,
 }
 
-fn findMisses() -> Misses {
+fn findMisses(composition: Composition, quadrature: Quadrature) -> Misses {
   var worst = vec4f();
   var surplus = vec4f();
   @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
-    let means = meansOrOne(quad);
-    let misses = missesOf(quad, means);
+    let misses = missesOf(composition, quad, meansOrOne(quadrature, quad));
     worst = max(worst, abs(misses));
-    surplus += misses * shareQuad(quad);
+    surplus += misses * shareQuad(composition, quad);
   }
   return Misses(-minOverLanes(-worst), sumOfFour(sumOverLanes(surplus)));
 }
 
-fn writeEta(statusOfShares: u32) -> u32 {
-  let rowStatus = firstFault(statusOfShares, startDepths());
+fn findDepths(composition: Composition, wanted: bool) {
   // A finished row stands still, so that its result does not depend on its neighbours.
-  var moves = rowStatus == STATUS_valid && !task.idle;
+  var moves = wanted;
   for (var attempt = 0u; attempt < MAX_STEPS; attempt++) {
-    solveDepths();
-    let misses = findMisses();
-    let far = misses.worst > max(CLOSE_ENOUGH, (f32(attempt) - CONVERGING_STEPS) * RISE_A_STEP);
-    moves = moves && far;
+    let quadrature = solveDepths(1.0);
+    let misses = findMisses(composition, quadrature);
+    moves = moves && misses.worst > max(CLOSE_ENOUGH, (f32(attempt) - CONVERGING_STEPS) * RISE_A_STEP);
     if (!anyRowWants(moves)) {
       break;
     }
     if (moves) {
       @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
-        let means = meansOrOne(quad);
-        setDepths(quad, gapQuad(quad) + (missesOf(quad, means) - misses.surplus) / means);
+        let means = meansOrOne(quadrature, quad);
+        depths[quad] = gapQuad(quad) + (missesOf(composition, quad, means) - misses.surplus) / means;
       }
     }
   }
   findLeastDepth();
-  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
-    let gaps = freshGapQuad(quad);
-    let logits = select(bitcast<vec4u>(-min(gaps, vec4f(MAX_SPREAD))), vec4u(), gaps == vec4f());
-    storeEta(quad, select(logits, vec4u(NEGATIVE_INFINITY_BITS), isAbsentGap(gaps)) | vec4u(poisonOf(rowStatus)));
-  }
-  return rowStatus;
 }
 
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
-  task = takeTask(invocation);
-  xStart = startOf(view.x, task.row);
-  var rowStatus = readComposition().status;
-#if WANTS_etaFromMean
-  rowStatus = writeEta(rowStatus);
-#endif
-#if WANTS_shares
-  if (stores(task)) {
-    @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
-      let parts = partsOf(quad);
-      let bits = bitcast<vec4u>(shareQuad(quad)) | vec4u(poisonOf(rowStatus));
-      @unroll for (var i = 0u; i < 4; i++) {
-        if (parts[i] < PARTS) {
-          shares[startOf(view.shares, task.row) + parts[i]] = bits[i];
-        }
-      }
-    }
+  takeTask(invocation);
+  let composition = readComposition(false);
+  var rowStatus = composition.status;
+#if HAS_etaFromMean
+  let tiny = startDepths(composition) < SMALLEST_MEAN;
+  rowStatus = firstFault(rowStatus, select(STATUS_valid, STATUS_spread, tiny && !RAISES_TINY_MEANS));
+  findDepths(composition, rowStatus == STATUS_valid && !task.idle);
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    let gaps = freshGapQuad(quad);
+    let logits = select(bitcast<vec4u>(-min(gaps, vec4f(MAX_SPREAD))), vec4u(), gaps == vec4f());
+    storeQuad_etaFromMean(quad, select(logits, vec4u(NEGATIVE_INFINITY_BITS), isAbsentGap(gaps)), rowStatus);
   }
 #endif
-  writeStatus(task, rowStatus);
+#if HAS_shares
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    storeQuad_shares(quad, presentShareBits(composition, quad), rowStatus);
+  }
+#endif
+  storeStatus(rowStatus);
 }

@@ -1,6 +1,10 @@
-// The row functions for use in an application's own shader. One invocation works on a row that it holds in arrays.
-#import solve
-#import composition
+// The distribution's functions, for an application's own shader. One invocation works on a row that it holds in arrays.
+#import rows/status
+#import rows/parameters
+#import rows/composition
+#import contour/integral
+#import contour/divergence
+#import contour/rejection
 
 alias cc_Row = array<f32, PARTS>;
 
@@ -13,76 +17,192 @@ struct cc_Results {
   logLikelihoodGradient: cc_Row,
 }
 
-var<private> givenParameters: cc_Row;
-var<private> givenX: cc_Row;
-
-fn parameterBits(part: u32) -> u32 {
-  return bitcast<u32>(givenParameters[part]);
+// A row of parameters that is solved once, to score many x.
+struct cc_Solved {
+  status: u32,
+  logNormalizer: f32,
+  logAboveTop: f32,
+  gaps: array<vec4f, ROW_QUADS>,
 }
 
-fn xBits(part: u32) -> u32 {
-  return bitcast<u32>(givenX[part]);
+// The rows that the libraries' functions work on.
+var<private> givenParameters: cc_Row;
+var<private> givenX: cc_Row;
+var<private> rowGaps: array<vec4f, ROW_QUADS>;
+var<private> rowPairs: array<Pair, ROW_QUADS>;
+
+fn parameterQuad(quad: u32) -> vec4u {
+  let at = clampedPartsOf(quad);
+  let values = vec4f(givenParameters[at.x], givenParameters[at.y], givenParameters[at.z], givenParameters[at.w]);
+  return select(bitcast<vec4u>(values), vec4u(ABSENT_BITS), isPadding(quad));
+}
+
+fn xBitsQuad(quad: u32) -> vec4u {
+  let at = clampedPartsOf(quad);
+  return select(bitcast<vec4u>(vec4f(givenX[at.x], givenX[at.y], givenX[at.z], givenX[at.w])), vec4u(), isPadding(quad));
+}
+
+fn gapQuad(quad: u32) -> vec4f {
+  return rowGaps[quad];
+}
+
+fn pairQuad(quad: u32) -> Pair {
+  return rowPairs[quad];
 }
 
 // A function, as a constant expression may not make an infinity or a NaN.
-fn fromBits(bits: u32) -> f32 {
-  return bitcast<f32>(bits);
+fn fromBits(bits: u32, rowStatus: u32) -> f32 {
+  return bitcast<f32>(bits | poisonOf(rowStatus));
 }
 
-fn solveGiven(parameters: cc_Row) -> Normalizer {
+fn putQuad(row: ptr<function, cc_Row>, quad: u32, bits: vec4u, rowStatus: u32) {
+  @unroll for (var i = 0u; i < 4; i++) {
+    if (4u * quad + i < PARTS) {
+      (*row)[4u * quad + i] = fromBits(bits[i], rowStatus);
+    }
+  }
+}
+
+fn readGiven(parameters: cc_Row) -> Extremes {
   givenParameters = parameters;
-  return solveRow();
+  let extremes = readExtremes();
+  @unroll(RESIDENT) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    rowGaps[quad] = gapsOf(extremes.highest, parameterQuad(quad));
+  }
+  return extremes;
 }
 
 fn readGivenX(x: cc_Row) -> Composition {
   givenX = x;
-  return readComposition();
+  return readComposition(true);
+}
+
+fn normalizerOf(extremes: Extremes, quadrature: Quadrature) -> Normalizer {
+  return Normalizer(extremes.status, topLogit(extremes.highest), quadrature.logAboveTop);
+}
+
+fn solveBetween(towardsQ: f32, saddleGuess: f32) -> Quadrature {
+  var least = vec4f(ABSENT_GAP);
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    rowGaps[quad] = depthsBetween(rowPairs[quad], towardsQ);
+    least = min(least, rowGaps[quad]);
+  }
+  let leastDepth = minOverLanes(least);
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    rowGaps[quad] -= select(vec4f(leastDepth), vec4f(), isAbsentGap(rowGaps[quad]));
+  }
+  var quadrature = integrate(saddleGuess);
+  quadrature.logAboveTop -= leastDepth;
+  return quadrature;
 }
 
 fn cc_absent() -> f32 {
-  return fromBits(ABSENT_BITS);
+  return fromBits(ABSENT_BITS, STATUS_valid);
+}
+
+fn cc_solve(parameters: cc_Row) -> cc_Solved {
+  let extremes = readGiven(parameters);
+  let normalizer = normalizerOf(extremes, integrate(guessSaddle(extremes)));
+  let logNormalizer = fromBits(logNormalizerBits(normalizer), extremes.status);
+  return cc_Solved(extremes.status, logNormalizer, normalizer.logAboveTop, rowGaps);
+}
+
+fn cc_score(solved: cc_Solved, x: cc_Row) -> f32 {
+  rowGaps = solved.gaps;
+  let composition = readGivenX(x);
+  let bits = logLikelihoodBits(Normalizer(solved.status, 0.0, solved.logAboveTop), composition);
+  return fromBits(bits, firstFault(solved.status, composition.status));
 }
 
 fn cc_logNormalizer(parameters: cc_Row) -> f32 {
-  let normalizer = solveGiven(parameters);
-  return fromBits(logNormalizerBits(normalizer) | poisonOf(normalizer.status));
+  return cc_solve(parameters).logNormalizer;
 }
 
 fn cc_logLikelihood(parameters: cc_Row, x: cc_Row) -> f32 {
-  let normalizer = solveGiven(parameters);
-  let composition = readGivenX(x);
-  return fromBits(logLikelihoodBits(normalizer, composition) | poisonOf(firstFault(normalizer.status, composition.status)));
+  return cc_score(cc_solve(parameters), x);
 }
 
 fn cc_mean(parameters: cc_Row) -> cc_Row {
-  let poison = poisonOf(solveGiven(parameters).status);
+  let extremes = readGiven(parameters);
+  let quadrature = integrate(guessSaddle(extremes));
   var row = cc_Row();
   for (var quad = 0u; quad < ROW_QUADS; quad++) {
-    let means = bitcast<vec4u>(meanQuad(quad));
-    for (var part = 4u * quad; part < min(PARTS, 4u * quad + 4u); part++) {
-      row[part] = fromBits(means[part % 4u] | poison);
-    }
+    putQuad(&row, quad, bitcast<vec4u>(meanQuad(quadrature, quad)), extremes.status);
   }
   return row;
 }
 
-fn cc_evaluate(parameters: cc_Row, x: cc_Row) -> cc_Results {
-  let normalizer = solveGiven(parameters);
-  let composition = readGivenX(x);
-  var results = cc_Results();
-  results.status = firstFault(normalizer.status, composition.status);
-  let poison = poisonOf(results.status);
-  results.logNormalizer = fromBits(logNormalizerBits(normalizer) | poison);
-  results.logLikelihood = fromBits(logLikelihoodBits(normalizer, composition) | poison);
+fn cc_entropy(parameters: cc_Row) -> f32 {
+  let extremes = readGiven(parameters);
+  let quadrature = integrate(guessSaddle(extremes));
+  var meanGaps = vec4f();
   for (var quad = 0u; quad < ROW_QUADS; quad++) {
-    let means = meanQuad(quad);
-    let normalizerGradients = gradientBits(means, parameterQuad(quad));
-    let likelihoodGradients = gradientBits(residualQuad(quad, means), parameterQuad(quad));
-    for (var part = 4u * quad; part < min(PARTS, 4u * quad + 4u); part++) {
-      results.mean[part] = fromBits(bitcast<u32>(means[part % 4u]) | poison);
-      results.logNormalizerGradient[part] = fromBits(normalizerGradients[part % 4u] | poison);
-      results.logLikelihoodGradient[part] = fromBits(likelihoodGradients[part % 4u] | poison);
-    }
+    meanGaps += gapQuad(quad) * meanQuad(quadrature, quad);
   }
-  return results;
+  return fromBits(bitcast<u32>(quadrature.logAboveTop + sumOfFour(meanGaps)), extremes.status);
+}
+
+fn cc_variance(parameters: cc_Row) -> cc_Row {
+  let extremes = readGiven(parameters);
+  let quadrature = integrate(guessSaddle(extremes));
+  let topPart = findTopPart();
+  let ofTop = topVariance(quadrature, topPart);
+  var row = cc_Row();
+  for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    putQuad(&row, quad, bitcast<vec4u>(varianceQuad(quadrature, quad, topPart, ofTop)), extremes.status);
+  }
+  return row;
+}
+
+fn cc_klDivergence(p: cc_Row, q: cc_Row) -> f32 {
+  givenParameters = q;
+  let ofQ = readExtremes();
+  var qBits = array<vec4u, ROW_QUADS>();
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    qBits[quad] = parameterQuad(quad);
+  }
+  givenParameters = p;
+  let ofP = readExtremes();
+  @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    rowPairs[quad] = pairOf(vec2u(ofP.highest, ofQ.highest), parameterQuad(quad), qBits[quad]);
+  }
+  return fromBits(divergenceBits(vec2f(guessSaddle(ofP), guessSaddle(ofQ))), firstFault(ofP.status, ofQ.status));
+}
+
+// The same three numbers give the same draw, and any others an independent one.
+fn cc_sample(parameters: cc_Row, seed: u32, row: u32, index: u32) -> cc_Row {
+  let extremes = readGiven(parameters);
+  let attempt = findAttempt(vec4u(seed, 0u, row, 0u), index, guessSaddle(extremes), extremes.status == STATUS_valid);
+  let rowStatus = select(STATUS_noDraw, STATUS_valid, attempt.accepted);
+  var state = attempt.state;
+  var shares = cc_Row();
+  for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    putQuad(&shares, quad, bitcast<vec4u>(drawnQuad(attempt, &state, quad)), rowStatus);
+  }
+  return shares;
+}
+
+fn cc_evaluate(parameters: cc_Row, x: cc_Row) -> cc_Results {
+  let extremes = readGiven(parameters);
+  let quadrature = integrate(guessSaddle(extremes));
+  let normalizer = normalizerOf(extremes, quadrature);
+  let composition = readGivenX(x);
+  let rowStatus = firstFault(extremes.status, composition.status);
+  var means = cc_Row();
+  var normalizerGradient = cc_Row();
+  var likelihoodGradient = cc_Row();
+  for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    let own = meanQuad(quadrature, quad);
+    putQuad(&means, quad, bitcast<vec4u>(own), rowStatus);
+    putQuad(&normalizerGradient, quad, gradientBits(own, parameterQuad(quad)), rowStatus);
+    putQuad(&likelihoodGradient, quad, gradientBits(residualQuad(composition, quad, own), parameterQuad(quad)), rowStatus);
+  }
+  return cc_Results(
+    rowStatus,
+    fromBits(logNormalizerBits(normalizer), rowStatus),
+    fromBits(logLikelihoodBits(normalizer, composition), rowStatus),
+    means,
+    normalizerGradient,
+    likelihoodGradient,
+  );
 }

@@ -1,44 +1,53 @@
-// Solves rows of parameters once, for broadcast.wgsl to use against many other rows.
-#import row-view
-#import source
-#import solve
-#import summary
+// Solves rows of parameters once, for other kernels to use against many rows.
+#import rows/access
+#import contour/solve
+#import contour/summary
 
-@group(0) @binding(2) var<storage, read_write> summaries: array<u32>;
+struct View {
+  spans: Spans,
+  idleRows: u32,
+}
 
-fn storeFour(at: vec4u, bits: vec4u) {
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<storage, read> parameters: array<u32>;
+@group(0) @binding(2) var<storage, read_write> summaries: Words_summaries;
+
+fn parameterQuad(quad: u32) -> vec4u {
+  return loadQuad_parameters(task.row, quad, ABSENT_BITS);
+}
+
+fn writeFour(words: vec4u, bits: vec4u) {
   @unroll for (var i = 0u; i < 4; i++) {
-    summaries[at[i]] = bits[i];
+    write_summaries(task.row, words[i], bits[i]);
   }
 }
 
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
-  let task = takeTask(invocation);
-  parameterStart = startOf(view.parameters, task.row);
-  let normalizer = solveRow();
+  takeTask(invocation);
+  let solution = solveRow();
+  let quadrature = solution.quadrature;
   if (task.idle) {
     return;
   }
-  let start = startOf(view.summaries, task.row);
-  if (lane() == 0u) {
-    let four = start + vec4u(0u, 1u, 2u, 3u);
-    summaries[start + SUMMARY_STATUS] = normalizer.status;
-    summaries[start + SUMMARY_HIGHEST] = highestBits;
-    summaries[start + SUMMARY_TOP] = bitcast<u32>(normalizer.top);
-    summaries[start + SUMMARY_LOG_ABOVE_TOP] = bitcast<u32>(normalizer.logAboveTop);
+  if (leadsRow()) {
+    write_summaries(task.row, SUMMARY_STATUS, solution.normalizer.status);
+    write_summaries(task.row, SUMMARY_HIGHEST, solution.highest);
+    write_summaries(task.row, SUMMARY_TOP, bitcast<u32>(solution.normalizer.top));
+    write_summaries(task.row, SUMMARY_LOG_ABOVE_TOP, bitcast<u32>(quadrature.logAboveTop));
 #if SECOND_ORDER
-    storeFour(four + SUMMARY_CONTOUR, bitcast<vec4u>(vec4f(rowContour.shift, rowContour.rise, rowContour.scales)));
+    let four = vec4u(0u, 1u, 2u, 3u);
+    let contour = quadrature.contour;
+    writeFour(SUMMARY_CONTOUR + four, bitcast<vec4u>(vec4f(contour.shift, contour.rise, contour.scales)));
     @unroll for (var n = 0u; n < NODE_QUADS; n++) {
-      storeFour(four + SUMMARY_TERMS + 8u * n, bitcast<vec4u>(rowTerms[n].re));
-      storeFour(four + SUMMARY_TERMS + 8u * n + 4u, bitcast<vec4u>(rowTerms[n].im));
+      writeFour(SUMMARY_TERMS + 8u * n + four, bitcast<vec4u>(quadrature.terms[n].re));
+      writeFour(SUMMARY_TERMS + 8u * n + 4u + four, bitcast<vec4u>(quadrature.terms[n].im));
     }
 #endif
   }
   @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
-    let starts = start + partsOf(quad);
-    storeFour(starts + SUMMARY_GAPS, bitcast<vec4u>(gapQuad(quad)));
-    storeFour(starts + SUMMARY_MEANS, bitcast<vec4u>(meanQuad(quad)));
-    storeFour(starts + SUMMARY_PARAMETERS, parameterQuad(quad));
+    writeFour(SUMMARY_GAPS + partsOf(quad), bitcast<vec4u>(gapQuad(quad)));
+    writeFour(SUMMARY_MEANS + partsOf(quad), bitcast<vec4u>(meanQuad(quadrature, quad)));
+    writeFour(SUMMARY_PARAMETERS + partsOf(quad), parameterQuad(quad));
   }
 }

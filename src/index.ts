@@ -1,37 +1,37 @@
 export { InvalidRowError } from './batch/invalid-row.js';
 export { RowStatus, SUM_TOLERANCE } from './batch/limits.js';
 export type {
-  Batch,
   CallOptions,
-  DataSet,
   Distributions,
   DrawOptions,
-  EvaluateOptions,
-  Fit,
   FloatArray,
   MethodOptions,
   NumberArray,
-  OutputName,
   ParameterName,
+  Precision,
   Progress,
-  Results,
 } from './batch/types.js';
-export { continuousBernoulli } from './bernoulli/bernoulli.js';
-export type { BernoulliBatch, BernoulliOutput, BernoulliParameter, ContinuousBernoulli } from './bernoulli/types.js';
-export { evaluateSync } from './cpu/backend.js';
+export type { BernoulliOutput, BernoulliParameter, ContinuousBernoulli } from './engine/bernoulli.js';
+export { continuousBernoulli } from './engine/bernoulli.js';
 export { createEngine } from './engine/engine.js';
-export type { Engine, EngineOptions } from './engine/types.js';
+export { evaluateSync } from './engine/evaluate-sync.js';
+export type { LinearArguments, LinearKernelOptions, LinearOutput } from './engine/linear.js';
+export { evaluateLinear, prepareLinear } from './engine/linear.js';
+export type { DataSet, Fit, FitArguments } from './engine/maximum-likelihood.js';
+export { maximumLikelihood, prepareMaximumLikelihood } from './engine/maximum-likelihood.js';
+export { prepareSync } from './engine/prepare-sync.js';
+export type { Engine, EngineOptions, MethodArguments } from './engine/types.js';
 export { DeviceLostError } from './gpu/errors.js';
+export type { AdapterSummary, BufferArgument, KernelOf, Layout } from './gpu/types.js';
 export type {
-  AdapterSummary,
-  BufferArgument,
+  Batch,
   EncodeArguments,
-  FitArguments,
+  EvaluateOptions,
   Kernel,
-  KernelOf,
   KernelOptions,
-  MethodArguments,
-} from './gpu/types.js';
-export { evaluateLinear, prepareLinear } from './linear/linear.js';
-export type { LinearArguments, LinearBatch, LinearKernelOptions, LinearOutput } from './linear/types.js';
-export { maximumLikelihood, prepareMaximumLikelihood } from './maximum-likelihood.js';
+  MixtureOutput,
+  OutputName,
+  Results,
+} from './operations/batch.js';
+export type { BernoulliBatch } from './operations/bernoulli/bernoulli.js';
+export type { LinearBatch } from './operations/linear.js';

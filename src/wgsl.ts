@@ -23,6 +23,7 @@ const MAX_PARTS = 256;
 
 const PUBLIC_PREFIX = 'cc_';
 const DECLARED_NAME = /(?<=^(?:fn|struct|const|alias|var<private>) )\w+/gm;
+const COMMENT_LINE = /^ *\/\/.*\n/gm;
 const NAME = /(?<![.\w])[A-Za-z_]\w*/g;
 
 /** WGSL functions, with no bindings and no entry point, to put before a compute, vertex or fragment shader. */
@@ -35,10 +36,10 @@ export function wgsl(options: WgslOptions): string {
     throw new TypeError(`prefix must be a letter followed by letters, digits or underscores; got ${show(prefix)}.`);
   }
   const tiling = tilingFor(parts, { ...HARDWARE_POLICY, partsPerThread: MAX_PARTS });
-  const code = specialise(library.source, {
+  const code = specialise(library, {
     ...rowConstants(parts, parameter, tiling),
     CLOSE: checkFlag('close', options.close),
-  });
+  }).replace(COMMENT_LINE, '');
   const declared = new Set(code.match(DECLARED_NAME));
   return code.replace(NAME, (name) => {
     if (!declared.has(name)) return name;

@@ -1,8 +1,8 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { looksExact } from '../harness/draws.js';
-import { checkDraws } from '../harness/engines.js';
+import { drawStatistics, looksExact } from '../harness/draws.js';
 import { finishKey, threefry } from '../src/cpu/random.js';
 import { Sampler } from '../src/cpu/sample.js';
+import { createEngine } from '../src/index.js';
 import { drawsFor, rowOf } from './conformance/sampling.js';
 import { onGpuHost } from './support/hosts.js';
 
@@ -14,7 +14,11 @@ describe.each([2, 3, 10, 100, 1000])('without the acceptance step, the statistic
 
   it('on the CPU', async () => {
     vi.spyOn(Sampler.prototype, 'accepts').mockReturnValue(true);
-    for (const eta of rows) expect(looksExact(await checkDraws('cpu', eta, drawsFor(parts)))).toBe(false);
+    const engine = await createEngine({ backend: 'cpu' });
+    for (const eta of rows) {
+      const draws = await engine.sample({ parts, eta }, { count: drawsFor(parts), seed: 2020 });
+      expect(looksExact(drawStatistics(eta, draws))).toBe(false);
+    }
   });
 
   it('on the GPU', async () => {

@@ -4,15 +4,17 @@ import { paddedParts, tilingFor } from '../src/gpu/tiling.js';
 
 const WORKGROUP_BYTES = 16_384;
 
-it.each(Object.entries(CANDIDATES))('the policy "%s" fits the least device at every K', (_, policy) => {
+it.each(Object.entries(CANDIDATES))('the policy "%s" fits the least device, with 64 threads or more', (_, policy) => {
   const unfit = [];
   for (let parts = 2; parts <= 65_536; parts++) {
-    const tiling = tilingFor(parts, policy);
-    const { threads, lanes, quads, staged } = tiling;
-    // Three sections of the tile, with one word in 33 empty, the lanes' exchange, and two counters.
-    const bytes = (staged ? 3 * threads * quads * 16.5 : 0) + 16 * threads + 32;
-    const fits = threads <= 128 && threads % lanes === 0 && bytes <= WORKGROUP_BYTES && paddedParts(tiling) >= parts;
-    if (!fits) unfit.push(parts);
+    for (const sections of [0, 1, 2, 3]) {
+      const tiling = tilingFor(parts, policy, sections);
+      const { threads, lanes, quads, tiled } = tiling;
+      // The sections of the tile, with one word in 33 empty, the lanes' exchange, and three counters.
+      const bytes = (tiled ? sections * threads * quads * 16.5 : 0) + 16 * threads + 48;
+      const fits = threads <= 128 && threads % lanes === 0 && bytes <= WORKGROUP_BYTES && paddedParts(tiling) >= parts;
+      if (!fits || threads < 64) unfit.push(parts);
+    }
   }
   expect(unfit).toEqual([]);
 });

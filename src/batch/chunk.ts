@@ -1,7 +1,8 @@
 import { typeName } from '../util/show.js';
+import { type ByRole, inputOf, isTotal, type Role, widthOf } from './description.js';
 import { type Draws, sliceDraws } from './draws.js';
-import { type ByRole, type Job, mapInputs, widthOfInput } from './job.js';
-import { isTotal, rowOutputsFor, TERMS_OF, widthOf } from './outputs.js';
+import { type Job, mapInputs } from './job.js';
+import { isPaired, rowOutputsOf, widthOfInput } from './signature.js';
 import type { FloatArray, NumberArray } from './types.js';
 
 export type ResultArrays = Record<string, FloatArray | undefined>;
@@ -10,7 +11,7 @@ export type ResultArrays = Record<string, FloatArray | undefined>;
 export interface Chunk {
   firstRow: number;
   rows: number;
-  /** A broadcast input holds its one row. Parameters that the job shares among all rows are left out. */
+  /** A broadcast input holds its one row. Inputs that the job shares among all rows are left out. */
   inputs: ByRole<FloatArray>;
   draws: Draws | undefined;
   /** For the back end to fill. The totals cover this chunk alone. */
@@ -41,20 +42,28 @@ function rowsOf(values: NumberArray, width: number, first: number, count: number
   return values.length === width ? floatsOf(values) : floatsOf(values, first * width, (first + count) * width);
 }
 
+/** Whether every row of the job meets all of an input's rows. */
+export function isShared(job: Job, role: Role): boolean {
+  return role === 'parameters' ? job.sharesParameters : isPaired(job, role);
+}
+
 export function chunkOf(job: Job, results: ResultArrays, firstRow: number, rows: number): Chunk {
   const { parts, fanOut } = job;
   const views: ResultArrays = {};
-  for (const name of job.outputs) {
-    const width = widthOf(name, parts) * fanOut;
-    views[name] = isTotal(name)
+  for (const output of job.outputs) {
+    const { name } = output;
+    const width = widthOf(output, parts) * fanOut;
+    views[name] = isTotal(output)
       ? new Float64Array(width)
       : (results[name] as FloatArray).subarray(firstRow * width, (firstRow + rows) * width);
   }
   const drawn = job.draws && sliceDraws(job.draws, firstRow, rows);
   const inputs = mapInputs(job.inputs, ({ values }, role) => {
-    if (role === 'weights') return rowsOf(values, 1, firstRow * fanOut, rows * fanOut);
-    if (role === 'parameters' && job.sharesParameters) return undefined;
-    return rowsOf(values, widthOfInput(role, job), drawn?.first ?? firstRow, drawn?.rows ?? rows);
+    if (isShared(job, role)) return undefined;
+    const width = widthOfInput(job, role);
+    if (inputOf(job.description, role)?.per === 'result')
+      return rowsOf(values, width, firstRow * fanOut, rows * fanOut);
+    return rowsOf(values, width, drawn?.first ?? firstRow, drawn?.rows ?? rows);
   });
   return { firstRow, rows, inputs, draws: drawn?.draws, results: views };
 }
@@ -62,25 +71,28 @@ export function chunkOf(job: Job, results: ResultArrays, firstRow: number, rows:
 /** The chunk with its totals replaced by their terms, for `addUpTerms`. */
 export function withTermsForTotals(job: Job, chunk: Chunk): Chunk {
   const results: ResultArrays = {};
-  for (const name of rowOutputsFor(job.outputs)) {
-    results[name] = chunk.results[name] ?? new Float64Array(chunk.rows * job.fanOut * widthOf(name, job.parts));
+  for (const output of rowOutputsOf(job)) {
+    const length = chunk.rows * job.fanOut * widthOf(output, job.parts);
+    results[output.name] = chunk.results[output.name] ?? new Float64Array(length);
   }
   return { ...chunk, results };
 }
 
 /** The twin of sum.wgsl. */
 export function addUpTerms(job: Job, termArrays: ResultArrays, { rows, inputs: { weights }, results }: Chunk): void {
-  for (const name of job.outputs.filter(isTotal)) {
-    const terms = termArrays[TERMS_OF[name]] as FloatArray;
-    const totals = results[name] as FloatArray;
-    const width = widthOf(name, job.parts);
+  for (const output of job.outputs.filter(isTotal)) {
+    const terms = termArrays[output.sumOf as string] as FloatArray;
+    const totals = results[output.name] as FloatArray;
+    const width = widthOf(output, job.parts);
     for (let entry = 0; entry < rows * job.fanOut; entry++) {
       const given = weights ? weights[weights.length === 1 ? 0 : entry] : 1;
       const weight = given >= 0 && given < Infinity ? given : NaN;
       const column = (entry % job.fanOut) * width;
       for (let i = 0; i < width; i++) {
         const term = terms[entry * width + i];
-        if (weight !== 0 || Number.isNaN(term)) totals[column + i] += weight * term;
+        // A positive product that underflows stays above 0, as a total of 0 would mark its part absent.
+        if (weight > 0 && term > 0) totals[column + i] += weight * term || Number.MIN_VALUE;
+        else if (weight !== 0 || Number.isNaN(term)) totals[column + i] += weight * term;
       }
     }
   }

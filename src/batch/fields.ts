@@ -54,7 +54,7 @@ export const WEIGHTS: FieldRule = {
   expected: 'a finite number, 0 or more',
 };
 
-export const PARAMETER_RULES: Record<string, FieldRule> = {
+export const PARAMETER_FORMS: Record<string, FieldRule> = {
   eta: {
     accepts: (value) => value < Infinity,
     expected: 'a finite number, or -Infinity for an absent part',

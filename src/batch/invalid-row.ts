@@ -1,7 +1,9 @@
 import { show } from '../util/show.js';
 import { isFloat32 } from './chunk.js';
+import { inputOf, type Role } from './description.js';
 import { rounded } from './fields.js';
-import { type Input, inputsOf, type Job, widthOfInput } from './job.js';
+import { entriesOf, type Input, type Job } from './job.js';
+import { isPaired, widthOfInput } from './signature.js';
 
 interface Fault {
   field: string;
@@ -53,15 +55,21 @@ function faultOf({ field, rule, values }: Input, width: number, batchRow: number
   return fault && { field, row, ...fault };
 }
 
+/** The rows of an input that a row of results comes from. */
+function rowsBehind(job: Job, role: Role, result: number): number[] {
+  const { description, parameterRows, fanOut, draws } = job;
+  if (isPaired(job, role)) return fanOut === parameterRows ? [result % fanOut] : [...Array(parameterRows).keys()];
+  return [inputOf(description, role)?.per === 'result' ? result : Math.floor(result / (draws?.count ?? fanOut))];
+}
+
 /** Explains a NaN among the result rows from `first` up to `end`. */
 export function explainNaN(job: Job, first: number, end: number): Error {
-  const { close, fanOut, allPairs, draws } = job;
   for (let result = first; result < end; result++) {
-    for (const [role, input] of inputsOf(job.inputs)) {
-      const shared = Math.floor(result / (draws?.count ?? fanOut));
-      const row = role === 'weights' ? result : role === 'parameters' && allPairs ? result % fanOut : shared;
-      const fault = faultOf(input, widthOfInput(role, job), row, close);
-      if (fault) return new InvalidRowError(fault);
+    for (const [role, input] of entriesOf(job.inputs)) {
+      for (const row of rowsBehind(job, role, result)) {
+        const fault = faultOf(input, widthOfInput(job, role), row, job.close);
+        if (fault) return new InvalidRowError(fault);
+      }
     }
   }
   return new RangeError(

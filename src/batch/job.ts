@@ -1,50 +1,43 @@
-import { checkChoice, checkFlag } from '../util/checks.js';
+// The arguments of a call, checked and turned into a job.
+import { checkChoice, checkFlag, checkKeys } from '../util/checks.js';
 import { show, typeName } from '../util/show.js';
 import { checkPairedRows } from './checks.js';
-import type { Draws } from './draws.js';
+import type { ByRole, Description, InputDescription, Output, Role, Shape } from './description.js';
+import { checkDraws, DRAW_OPTIONS, type Draws } from './draws.js';
 import type { FieldRule } from './fields.js';
-import type { EvaluateOptions, NumberArray } from './types.js';
-
-/** The part that an input plays, which is also the name of its binding in the shaders. */
-export const ROLES = ['parameters', 'q', 'x', 'u', 'vector', 'weights'] as const;
-export type Role = (typeof ROLES)[number];
-export type ByRole<Value> = { [R in Role]?: Value | undefined };
+import { checkAllPairs, checkMatrixSize, nameOf, optionsOf, type Signature, whatNeeds } from './signature.js';
+import type { CallOptions, CloseOption, DrawOptions, NumberArray } from './types.js';
 
 export interface Input {
-  /** As the caller spells it. */
+  /** As the caller spells it, such as `q.eta`. */
   field: string;
+  /** Which of its description's forms it has, such as `eta`. */
+  form: string;
   rule: FieldRule;
   values: NumberArray;
-  /** For rows of parameters: `eta`, `lambda`, `logits` or `probs`. */
-  parameter?: string;
-}
-
-export interface Shape {
-  parts: number;
-  /** Of the inputs whose rows do not have K values. */
-  widths?: ByRole<number> | undefined;
 }
 
 /** A call whose shape has been checked. The back ends check its values as they read them. */
-export interface Job extends Shape {
+export interface Job extends Signature {
   inputs: ByRole<Input>;
-  outputs: string[];
-  close: boolean;
-  allPairs: boolean;
   throwsOnInvalid: boolean;
   /** Rows of the broadcast batch; with `allPairs`, rows of x; with `draws`, all the draws. */
   rows: number;
-  /** Rows of results for each of those: the number of parameter rows with `allPairs`, else 1. */
+  /** The parameter rows that each of those meets: all of them with `allPairs`, else 1. */
+  parameterRows: number;
+  /** Rows of results for each row: `parameterRows`, unless the operation reduces them to 1. */
   fanOut: number;
   /** Whether every row meets the same parameter rows, which are then solved once. */
   sharesParameters: boolean;
-  draws?: Draws;
+  draws: Draws | undefined;
 }
 
-export const CALL_OPTIONS = ['onInvalid', 'signal', 'onProgress'];
+export type JobOptions = CallOptions & CloseOption & DrawOptions & { allPairs?: boolean | undefined };
 
-export function inputsOf<Value>(inputs: ByRole<Value>): [Role, Value][] {
-  return ROLES.filter((role) => inputs[role]).map((role) => [role, inputs[role] as Value]);
+const CALL_OPTIONS = ['onInvalid', 'signal', 'onProgress', 'into'];
+
+export function entriesOf<Value>(inputs: ByRole<Value>): [Role, Value][] {
+  return Object.entries(inputs).filter((entry): entry is [Role, Value] => entry[1] !== undefined);
 }
 
 export function mapInputs<From, To>(
@@ -52,51 +45,51 @@ export function mapInputs<From, To>(
   map: (input: From, role: Role) => To | undefined,
 ): ByRole<To> {
   const mapped: ByRole<To> = {};
-  for (const [role, input] of inputsOf(inputs)) mapped[role] = map(input, role);
+  for (const role in inputs) if (inputs[role] !== undefined) mapped[role] = map(inputs[role], role);
   return mapped;
 }
 
-export function widthOfInput(role: Role, { parts, widths }: Shape): number {
-  return widths?.[role] ?? (role === 'weights' ? 1 : parts);
+/** The keys that a batch for this operation may have, besides those of its shape. */
+export function fieldsOf({ inputs }: Description): string[] {
+  return inputs.flatMap(({ forms }) => Object.keys(forms));
 }
 
-export function optionalInput(field: string, rule: FieldRule, values: NumberArray | undefined): Input | undefined {
-  return values === undefined ? undefined : { field, rule, values };
-}
-
-/** The one of its two parameters that a batch has. `owner` is the batch's name, if a call has more than one. */
-export function parametersOf(batch: object, rules: Record<string, FieldRule>, owner?: string): Input {
-  const given = batch as Record<string, NumberArray>;
-  const [parameter, second] = Object.keys(rules).filter((name) => given[name] !== undefined);
-  if (!parameter || second) {
-    const names = Object.keys(rules).join(' and ');
-    throw new TypeError(
-      `${owner ?? 'The batch'} must have exactly one of ${names}; got ${second ? 'both' : 'neither'}.`,
-    );
+/** An input in the form that a batch has it. `owner` is the batch's name, if a call has more than one. */
+export function inputFrom(batch: object, { forms, optional }: InputDescription, owner?: string): Input | undefined {
+  const given = batch as Record<string, NumberArray | undefined>;
+  const names = Object.keys(forms);
+  const [form, second] = names.filter((name) => given[name] !== undefined || (names.length === 1 && !optional));
+  if (names.length > 1 && (!form || second)) {
+    const got = second ? 'both' : 'neither';
+    throw new TypeError(`${owner ?? 'The batch'} must have exactly one of ${names.join(' and ')}; got ${got}.`);
   }
-  return {
-    field: owner ? `${owner}.${parameter}` : parameter,
-    rule: rules[parameter],
-    values: given[parameter],
-    parameter,
-  };
+  if (!form) return undefined;
+  return { field: owner ? `${owner}.${form}` : form, form, rule: forms[form], values: given[form] as NumberArray };
 }
 
-function countRows(name: string, values: NumberArray, width: number): number {
+export function inputsFrom(batch: object, { inputs }: Description): ByRole<Input> {
+  const found: ByRole<Input> = {};
+  for (const input of inputs) found[input.role] = inputFrom(batch, input);
+  return found;
+}
+
+function countRows({ field, values }: Input, width: number): number {
   if (!Array.isArray(values) && !(ArrayBuffer.isView(values) && /^(Float|Int|Uint)/.test(typeName(values)))) {
-    throw new TypeError(`${name} must be a Float32Array, a Float64Array or an array of numbers; got ${show(values)}.`);
+    throw new TypeError(`${field} must be a Float32Array, a Float64Array or an array of numbers; got ${show(values)}.`);
   }
   if (typeof values[0] === 'object' && values[0] !== null) {
-    throw new TypeError(`${name} must be flat, one row after another; got nested rows. Use ${name}.flat().`);
+    throw new TypeError(`${field} must be flat, one row after another; got nested rows. Use ${field}.flat().`);
   }
   if (values.length % width !== 0) {
-    throw new RangeError(`${name} must hold whole rows of ${width} parts; got ${values.length} values.`);
+    throw new RangeError(`${field} must hold whole rows of ${width} parts; got ${values.length} values.`);
   }
   return values.length / width;
 }
 
-function broadcastRows(rowsByField: [string, number][]): number {
-  const [first, ...others] = rowsByField.filter(([, rows]) => rows !== 1);
+type RowCount = [field: string, rows: number];
+
+function broadcastRows(counts: RowCount[]): number {
+  const [first, ...others] = counts.filter(([, rows]) => rows !== 1);
   const clash = others.find(([, rows]) => rows !== first[1]);
   if (clash) {
     throw new RangeError(
@@ -106,37 +99,83 @@ function broadcastRows(rowsByField: [string, number][]): number {
   return first?.[1] ?? 1;
 }
 
-export function jobOf(
-  parts: number,
-  inputs: ByRole<Input>,
-  outputs: string[],
-  options: Omit<EvaluateOptions, 'into'>,
-  widths?: ByRole<number>,
-): Job {
-  const allPairs = checkFlag('allPairs', options.allPairs);
-  const counts = mapInputs(inputs, ({ field, values }, role): [string, number] => [
-    field,
-    countRows(field, values, widthOfInput(role, { parts, widths })),
-  ]);
-  const rows = broadcastRows(
-    inputsOf(allPairs ? { x: counts.x, vector: counts.vector } : counts).map(([, count]) => count),
-  );
-  const fanOut = allPairs ? (counts.parameters?.[1] as number) : 1;
-  const weightRows = counts.weights?.[1] ?? 1;
-  checkPairedRows(fanOut, parts);
-  if (weightRows !== 1 && weightRows !== rows * fanOut) {
-    throw new RangeError(`weights must have one entry a pair, ${rows * fanOut}; got ${weightRows}.`);
+/** Throws if an input is missing, or would be ignored though it is meant to change an output. */
+function checkUse(
+  description: Description,
+  { role, forms }: InputDescription,
+  input: Input | undefined,
+  outputs: readonly Output[],
+  allPairs: boolean,
+): void {
+  if (!input) {
+    const user = whatNeeds(description, role, outputs, allPairs);
+    if (user) throw new TypeError(`${user} needs ${Object.keys(forms)[0]}, and the batch has none.`);
+  } else if (!outputs.some(({ takes }) => takes === role)) {
+    const takers = description.outputs.filter(({ takes }) => takes === role).map(nameOf);
+    if (takers.length > 0) throw new TypeError(`${input.field} apply only to ${takers.join(' and ')}; ask for one.`);
   }
-  return {
-    parts,
-    widths,
-    inputs,
+}
+
+export function jobOf(
+  description: Description,
+  shape: Shape,
+  inputs: ByRole<Input>,
+  outputs: readonly Output[],
+  options: JobOptions,
+): Job {
+  const known = [...CALL_OPTIONS, ...optionsOf(description), ...(description.draws ? DRAW_OPTIONS : [])];
+  checkKeys('the options', options, known);
+  const allPairs = checkAllPairs(description, outputs, options.allPairs);
+  const roles: Role[] = [];
+  const counts: Record<'row' | 'distribution' | 'result' | 'call', RowCount[]> = {
+    row: [],
+    distribution: [],
+    result: [],
+    call: [],
+  };
+  for (const described of description.inputs) {
+    const input = inputs[described.role];
+    checkUse(description, described, input, outputs, allPairs);
+    if (!input) continue;
+    roles.push(described.role);
+    const rows = countRows(input, described.width?.(shape) ?? shape.parts);
+    counts[(allPairs && described.per) || 'row'].push([input.field, rows]);
+  }
+  const rows = broadcastRows(counts.row);
+  const parameterRows = counts.distribution[0]?.[1] ?? 1;
+  for (const [field, count] of counts.distribution) {
+    if (count !== 1 && count !== parameterRows) {
+      throw new RangeError(`${field} must have one entry for each row of parameters, ${parameterRows}; got ${count}.`);
+    }
+  }
+  const fanOut = description.pairs === 'reduced' ? 1 : parameterRows;
+  checkPairedRows(parameterRows, shape.parts);
+  if (parameterRows === 0 && fanOut > 0)
+    throw new RangeError(`${outputs[0].name} needs at least one row of parameters.`);
+  for (const [field, count] of counts.result) {
+    if (count !== 1 && count !== rows * fanOut) {
+      throw new RangeError(`${field} must have one entry a pair, ${rows * fanOut}; got ${count}.`);
+    }
+  }
+  const draws = description.draws ? checkDraws(options, rows) : undefined;
+  const broadcasts = description.pairs !== undefined && rows > 1 && inputs.parameters?.values.length === shape.parts;
+  const job: Job = {
+    parts: shape.parts,
+    terms: shape.terms,
+    description,
+    parameter: inputs.parameters?.form,
+    roles,
     outputs,
     close: checkFlag('close', options.close),
     allPairs,
+    inputs,
     throwsOnInvalid: checkChoice('onInvalid', options.onInvalid ?? 'throw', ['throw', 'nan']) === 'throw',
-    rows,
+    rows: rows * (draws?.count ?? 1),
+    parameterRows,
     fanOut,
-    sharesParameters: false,
+    sharesParameters: allPairs || broadcasts,
+    draws,
   };
+  checkMatrixSize(job, rows * fanOut);
+  return job;
 }

@@ -10,6 +10,8 @@ export const MAX_SPREAD = Math.fround(1e30);
 /** A smaller positive mean would need logits further apart than that. */
 export const SMALLEST_MEAN = 1e-30;
 
+export const SMALLEST_FLOAT32 = 2 ** -149;
+
 /** A covariance matrix has to fit in one binding, and all those of a call in 4 GiB of float32. */
 export const MAX_COVARIANCE_PARTS = 4096;
 export const MAX_COVARIANCE_VALUES = 2 ** 30;
@@ -38,6 +40,8 @@ export const RowStatus = {
   badSum: 5,
   /** NaN or a magnitude above 1e30 in `vector` or `t`. */
   badVector: 6,
+  /** The sampler gave up, which only a faulty driver can cause. */
+  noDraw: 7,
 } as const;
 
 export function isTooWide(spread: number): boolean {

@@ -1,12 +1,21 @@
 import { checkKeys } from '../util/checks.js';
 import { show, typeName } from '../util/show.js';
 import { type Chunk, chunkOf, type ResultArrays } from './chunk.js';
+import { isTotal, NO_INDEX, widthOf } from './description.js';
 import { explainNaN } from './invalid-row.js';
-import { inputsOf, type Job, widthOfInput } from './job.js';
-import { isTotal, widthOf } from './outputs.js';
-import type { EvaluateOptions, FloatArray } from './types.js';
+import { entriesOf, type Job } from './job.js';
+import { nameOf } from './signature.js';
+import type { CallOptions, FloatArray } from './types.js';
 
 export type FloatArrayType = Float32ArrayConstructor | Float64ArrayConstructor;
+
+export interface RunOptions extends CallOptions {
+  /** The arrays to write into, by output. */
+  into?: object | undefined;
+}
+
+/** So many pairs that are reduced, and not stored, take about as long as one row. */
+const REDUCED_PAIRS_A_ROW = 32;
 
 function overlaps(a: ArrayBufferView, b: unknown): boolean {
   return (
@@ -26,12 +35,15 @@ function allocate(name: string, length: number, ArrayType: FloatArrayType): Floa
   }
 }
 
-function resultArrays(job: Job, ArrayType: FloatArrayType, into: ResultArrays): ResultArrays {
-  checkKeys('into', into, job.outputs);
+function resultArrays(job: Job, FloatType: FloatArrayType, into: ResultArrays): ResultArrays {
+  checkKeys('into', into, job.outputs.map(nameOf));
   const results: ResultArrays = {};
-  const taken: { field: string; values: unknown }[] = inputsOf(job.inputs).map(([, input]) => input);
-  for (const name of job.outputs) {
-    const length = (isTotal(name) ? 1 : job.rows) * job.fanOut * widthOf(name, job.parts);
+  const taken: { field: string; values: unknown }[] = entriesOf(job.inputs).map(([, input]) => input);
+  for (const output of job.outputs) {
+    const { name } = output;
+    // To the code that fills it, an array of indices is an array of numbers like any other.
+    const ArrayType = output.isIndex ? (Uint32Array as unknown as FloatArrayType) : FloatType;
+    const length = (isTotal(output) ? 1 : job.rows) * job.fanOut * widthOf(output, job.parts);
     const given = into[name];
     if (given === undefined) {
       results[name] = allocate(name, length, ArrayType);
@@ -53,30 +65,26 @@ function resultArrays(job: Job, ArrayType: FloatArrayType, into: ResultArrays): 
 /** The bookkeeping of one call, whichever back end computes its chunks. */
 export class Run {
   private readonly job: Job;
-  private readonly callOptions: EvaluateOptions<string>;
+  private readonly callOptions: RunOptions;
   private readonly results: ResultArrays;
   private readonly totals = new Map<string, Float64Array>();
 
-  constructor(job: Job, options: EvaluateOptions<string>, ArrayType: FloatArrayType) {
+  constructor(job: Job, options: RunOptions, ArrayType: FloatArrayType) {
     options.signal?.throwIfAborted();
     this.job = job;
     this.callOptions = options;
-    this.results = resultArrays(job, ArrayType, options.into ?? {});
-    for (const name of job.outputs.filter(isTotal)) {
-      this.totals.set(name, new Float64Array(job.fanOut * widthOf(name, job.parts)));
+    this.results = resultArrays(job, ArrayType, (options.into ?? {}) as ResultArrays);
+    for (const output of job.outputs.filter(isTotal)) {
+      this.totals.set(output.name, new Float64Array(job.fanOut * widthOf(output, job.parts)));
     }
   }
 
   /** Chunks of at most so many values in any one array, or of one row. */
   *chunks(values: number): Generator<Chunk> {
-    const { rows, parts, fanOut, outputs } = this.job;
+    const { rows, parts, terms = 1, parameterRows, fanOut, outputs } = this.job;
     if (fanOut === 0) return;
-    const widest = Math.max(
-      widthOfInput('parameters', this.job),
-      parts,
-      ...outputs.map((name) => widthOf(name, parts)),
-    );
-    const step = Math.max(1, Math.floor(values / (widest * fanOut)));
+    const widest = Math.max(terms, parts, ...outputs.map((output) => widthOf(output, parts)));
+    const step = Math.max(1, Math.floor(values / (widest * Math.max(fanOut, parameterRows / REDUCED_PAIRS_A_ROW))));
     for (let first = 0; first < rows; first += step) {
       yield chunkOf(this.job, this.results, first, Math.min(step, rows - first));
     }
@@ -101,13 +109,13 @@ export class Run {
   /** Every output of an invalid row is NaN, and so is any total over it, so one column of one output tells. */
   private refuseInvalidRows({ firstRow, rows, results }: Chunk): void {
     const { outputs, parts, fanOut } = this.job;
-    const name = outputs.find(isTotal) ?? outputs[0];
-    const values = results[name] as FloatArray;
-    const width = widthOf(name, parts);
+    const output = outputs.find(isTotal) ?? outputs[0];
+    const values = results[output.name] as FloatArray;
+    const width = widthOf(output, parts);
     for (let at = 0; at < values.length; at += width) {
-      if (Number.isNaN(values[at])) {
-        const first = firstRow * fanOut + (isTotal(name) ? 0 : at / width);
-        throw explainNaN(this.job, first, isTotal(name) ? (firstRow + rows) * fanOut : first + 1);
+      if (output.isIndex ? values[at] === NO_INDEX : Number.isNaN(values[at])) {
+        const first = firstRow * fanOut + (isTotal(output) ? 0 : at / width);
+        throw explainNaN(this.job, first, isTotal(output) ? (firstRow + rows) * fanOut : first + 1);
       }
     }
   }

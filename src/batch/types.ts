@@ -2,21 +2,14 @@
 export type NumberArray = Float32Array | Float64Array | ArrayLike<number>;
 export type FloatArray = Float32Array | Float64Array;
 
-export type ParameterName = 'eta' | 'lambda';
+export type Precision = 'float32' | 'float64';
 
-export type RowOutputName =
-  | 'logNormalizer'
-  | 'logLikelihood'
-  | 'entropy'
-  | 'mean'
-  | 'mode'
-  | 'logNormalizerGradient'
-  | 'logLikelihoodGradient'
-  | 'variance'
-  | 'covariance'
-  | 'covarianceProduct';
-export type TotalOutputName = 'totalLogLikelihood' | 'totalLogLikelihoodGradient';
-export type OutputName = RowOutputName | TotalOutputName;
+/** An array that the library made. Its memory is never shared, so `Blob` and `writeBuffer` take it. */
+export type ResultArray<Values extends FloatArray> = Values extends Float32Array
+  ? ReturnType<Float32Array['slice']>
+  : ReturnType<Float64Array['slice']>;
+
+export type ParameterName = 'eta' | 'lambda';
 
 /** Rows of parameters, each of which is one distribution. */
 export type Distributions = {
@@ -34,18 +27,6 @@ export type Distributions = {
       eta?: undefined;
     }
 );
-
-/** Rows of parameters and of what they are evaluated at. An array with one row is broadcast against the others. */
-export type Batch = Distributions & {
-  /** Compositions: K non-negative shares a row. */
-  x?: NumberArray | undefined;
-  /** One non-negative weight a row, for the totals. */
-  weights?: NumberArray | undefined;
-  /** K numbers a row, for `covarianceProduct`. */
-  vector?: NumberArray | undefined;
-};
-
-export type Results<Name extends string, Values extends FloatArray> = { [N in Name]: Values };
 
 export interface Progress {
   /** Rows finished so far. */
@@ -66,15 +47,6 @@ export interface CloseOption {
   close?: boolean | undefined;
 }
 
-export interface EvaluateOptions<Name extends string = OutputName, Values extends FloatArray = FloatArray>
-  extends CallOptions,
-    CloseOption {
-  /** Evaluate every row of `x` against every row of parameters, instead of row against row. */
-  allPairs?: boolean | undefined;
-  /** Arrays to write the results into, instead of new ones. */
-  into?: { [N in Name]?: Values } | undefined;
-}
-
 /** The options of a method that returns one array. */
 export interface MethodOptions<Values extends FloatArray = FloatArray> extends CallOptions {
   /** An array to write the result into, instead of a new one. */
@@ -88,19 +60,4 @@ export interface DrawOptions {
   seed?: number | undefined;
   /** The place of the batch's first row in a longer one, whose draws it then gets. The default is 0. */
   firstRow?: number | undefined;
-}
-
-export interface DataSet {
-  parts: number;
-  /** Compositions: K non-negative shares a row. */
-  x: NumberArray;
-  /** One non-negative weight a row. */
-  weights?: NumberArray | undefined;
-}
-
-export interface Fit<Values extends FloatArray> {
-  /** The largest is 0. A part that is 0 in every row is absent. */
-  eta: Values;
-  /** They sum to 1. Undefined if one is too small for the array's type, and would read as an absent part. */
-  lambda: Values | undefined;
 }

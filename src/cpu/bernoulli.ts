@@ -15,7 +15,7 @@ const fromProbability = (p: number): number => (p < 0.25 ? Math.log(p) - Math.lo
 
 /** Gives the logit of a parameter, or NaN if it is invalid. */
 export function logitReaderFor(input: Input | undefined): (value: number) => number {
-  return input?.parameter === 'probs' ? fromProbability : fromLogit;
+  return input?.form === 'probs' ? fromProbability : fromLogit;
 }
 
 export function isFraction(value: number): boolean {
@@ -95,7 +95,7 @@ export class BernoulliEvaluator {
   run({ rows, inputs, results }: Chunk): void {
     const { logLikelihood, logLikelihoodGradient, mean, variance, entropy, cdf, quantile, klDivergence } = results;
     const [readLogit, readOther] = [this.job.inputs.parameters, this.job.inputs.q].map(logitReaderFor);
-    const inProbs = this.job.inputs.parameters?.parameter === 'probs';
+    const inProbs = this.job.inputs.parameters?.form === 'probs';
     for (let row = 0; row < rows; row++) {
       const given = entryOf(inputs.parameters, row);
       const a = readLogit(given);

@@ -29,7 +29,7 @@ export class RowPair {
     this.change = new Float64Array(parts);
     this.readP = gapReaderFor(inputs.parameters);
     this.readQ = gapReaderFor(inputs.q);
-    this.bothLogits = inputs.parameters?.parameter === 'eta' && inputs.q?.parameter === 'eta';
+    this.bothLogits = inputs.parameters?.form === 'eta' && inputs.q?.form === 'eta';
   }
 
   /** Says whether both rows are valid. */

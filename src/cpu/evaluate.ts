@@ -1,6 +1,7 @@
 import { addUpTerms, type Chunk, floatsOf, type ResultArrays, startOf, withTermsForTotals } from '../batch/chunk.js';
+import { widthOf } from '../batch/description.js';
 import type { Input, Job } from '../batch/job.js';
-import { isSecondOrder, needsMeans, widthOf } from '../batch/outputs.js';
+import { rowOutputsOf } from '../batch/signature.js';
 import type { FloatArray } from '../batch/types.js';
 import { meanGap, readShares } from './composition.js';
 import { RowSolver } from './contour.js';
@@ -42,8 +43,8 @@ export class CpuEvaluator {
     const { parts, fanOut } = job;
     this.job = job;
     this.solver = new RowSolver(parts);
-    this.onlyMode = job.outputs.every((name) => name === 'mode');
-    this.moments = job.outputs.some(isSecondOrder) ? new Moments(this.solver) : undefined;
+    this.onlyMode = job.outputs.every(({ name }) => name === 'mode');
+    this.moments = job.outputs.some(({ order }) => order === 2) ? new Moments(this.solver) : undefined;
     this.readGaps = gapReaderFor(job.inputs.parameters);
     this.rowGaps = new Float64Array(parts);
     this.shares = new Float64Array(parts);
@@ -59,7 +60,7 @@ export class CpuEvaluator {
     const { parts, fanOut, close } = job;
     const { x, vector } = chunk.inputs;
     const parameters = sharedParameters ?? (chunk.inputs.parameters as FloatArray);
-    const inLambda = job.inputs.parameters?.parameter === 'lambda';
+    const inLambda = job.parameter === 'lambda';
     const { results } = withTermsForTotals(job, chunk);
     // Looked up once, as the shape of `results` differs from call to call.
     const { logNormalizer, logLikelihood, entropy, mean, mode, logNormalizerGradient, logLikelihoodGradient } = results;
@@ -111,7 +112,7 @@ export class CpuEvaluator {
   }
 
   private roomForMeans(rows: number): Float64Array | undefined {
-    return this.job.outputs.some(needsMeans) ? new Float64Array(rows * this.job.parts) : undefined;
+    return this.job.outputs.some(({ order }) => order === 1) ? new Float64Array(rows * this.job.parts) : undefined;
   }
 
   private solve(parameters: FloatArray, start: number, slot: number, means?: FloatArray): void {
@@ -141,9 +142,9 @@ export class CpuEvaluator {
   }
 
   private writeInvalid(results: ResultArrays, row: number): void {
-    for (const name in results) {
-      const width = widthOf(name, this.job.parts);
-      results[name]?.fill(NaN, row * width, (row + 1) * width);
+    for (const output of rowOutputsOf(this.job)) {
+      const width = widthOf(output, this.job.parts);
+      results[output.name]?.fill(NaN, row * width, (row + 1) * width);
     }
   }
 }

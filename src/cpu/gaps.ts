@@ -34,5 +34,5 @@ const readLambda: GapReader = (values, start, gaps) => {
 };
 
 export function gapReaderFor(input: Input | undefined): GapReader {
-  return input?.parameter === 'lambda' ? readLambda : readEta;
+  return input?.form === 'lambda' ? readLambda : readEta;
 }

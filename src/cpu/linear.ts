@@ -20,9 +20,8 @@ export class LinearEvaluator {
   }
 
   run(chunk: Chunk): void {
-    const { parts, widths } = this.job;
-    const terms = widths?.parameters as number;
-    const [predictors, coefficients] = [chunk.inputs.parameters, chunk.inputs.q] as FloatArray[];
+    const { parts, terms = 1 } = this.job;
+    const [predictors, coefficients] = [chunk.inputs.predictors, chunk.inputs.coefficients] as FloatArray[];
     const validCoefficients = coefficients.every(isLinearValue);
     const eta = new Float64Array(chunk.rows * parts);
     for (let row = 0; row < chunk.rows; row++) {

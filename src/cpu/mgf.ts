@@ -17,7 +17,7 @@ export class TiltedRow {
     this.gaps = new Float64Array(parts);
     this.tiltedGaps = new Float64Array(parts);
     this.readGaps = gapReaderFor(inputs.parameters);
-    this.inLogits = inputs.parameters?.parameter === 'eta';
+    this.inLogits = inputs.parameters?.form === 'eta';
   }
 
   /** Returns how far t raises the top logit, or NaN if the row is invalid. */

@@ -1,73 +1,90 @@
 import type { Backend } from '../batch/backend.js';
-import { divergenceJob, evaluateJob, inverseJob, mgfJob, sampleJob } from '../batch/calls.js';
+import { checkParts } from '../batch/checks.js';
 import type { FloatArrayType } from '../batch/run.js';
-import type { Batch, EvaluateOptions, FloatArray, OutputName } from '../batch/types.js';
+import type { FloatArray } from '../batch/types.js';
 import { cpuBackend } from '../cpu/backend.js';
 import { requestAdapter, summariseAdapter } from '../gpu/adapter.js';
-import { GpuBackend } from '../gpu/backend.js';
+import { type GpuBackend, gpuBackend } from '../gpu/backend.js';
 import { DeviceKeeper, requestDevice } from '../gpu/device-keeper.js';
-import { type KernelPlan, type PreparedKernel, prepareKernel } from '../gpu/kernel.js';
-import type { KernelOptions } from '../gpu/types.js';
+import { type Batch, batchJob, type EvaluateOptions } from '../operations/batch.js';
+import { DIVERGENCE, divergenceJob } from '../operations/divergence.js';
+import { EVALUATE } from '../operations/evaluate.js';
+import { INVERSE, inverseJob } from '../operations/inverse.js';
+import { MGF, mgfJob } from '../operations/mgf.js';
+import { MIX } from '../operations/mixture.js';
+import type { Operation } from '../operations/operation.js';
+import { SAMPLE, sampleJob } from '../operations/sample.js';
 import { checkChoice, checkKeys } from '../util/checks.js';
 import { show } from '../util/show.js';
-import { DIVERGENCE, EVALUATE, INVERSE, MGF, type Operation, SAMPLE } from './operations.js';
-import { planKernel } from './plans.js';
-import { schedulerFor } from './scheduler.js';
+import { type EngineInternals, type PrepareOptions, runOne, type Stage, stageFor } from './internals.js';
+import { Scheduler } from './scheduler.js';
 import { streamBatches } from './stream.js';
 import type { Engine, EngineOptions } from './types.js';
-import { WORKINGS } from './workings.js';
 
-export function engineOn(backend: Backend<Operation>, ArrayType: FloatArrayType): Engine<FloatArray> {
-  const scheduler = schedulerFor(backend, ArrayType);
-  const keeper = backend instanceof GpuBackend ? backend.keeper : undefined;
-  const prepare = (plan: KernelPlan): Promise<PreparedKernel> => {
-    scheduler.fuse.check();
-    if (!keeper) throw new Error('prepare needs a GPU, and this engine is on the CPU. Use createEngine({ device }).');
-    return keeper.withContext((context) => prepareKernel(context, plan));
-  };
-  const engine = {
-    backend: keeper ? 'webgpu' : 'cpu',
-    get device() {
-      return keeper?.context.device;
-    },
-    get adapter() {
-      return keeper && summariseAdapter(keeper.context.device.adapterInfo);
-    },
-    evaluate: async (batch: Batch, outputs: readonly OutputName[], options: EvaluateOptions = {}) =>
-      scheduler.run(evaluateJob(batch, outputs, options), EVALUATE, options),
-    stream: (batches: Iterable<Batch>, outputs: readonly OutputName[], options: EvaluateOptions = {}) =>
-      streamBatches(scheduler, batches, outputs, options),
-    klDivergence: async (p, q, options = {}) => scheduler.runOne(divergenceJob(p, q, options), DIVERGENCE, options),
-    logMgf: async (batch, t, options = {}) => scheduler.runOne(mgfJob(batch, t, options), MGF, options),
-    sample: async (batch, options = {}) => scheduler.runOne(sampleJob(batch, options), SAMPLE, options),
-    etaFromMean: async (batch, options = {}) => scheduler.runOne(inverseJob(batch, options), INVERSE, options),
-    prepare: async (options: object) => prepare(planKernel(options as KernelOptions)),
-    destroy() {
-      scheduler.fuse.blow(new Error('The engine was destroyed. Call createEngine for a new one.'));
-      keeper?.destroy(scheduler.fuse.failure as Error);
-    },
-  } as Engine<FloatArray>;
-  WORKINGS.set(engine, { scheduler, prepare });
-  return engine;
+const BATCH_OPERATIONS = [EVALUATE, MIX];
+const OPERATIONS = [EVALUATE, MIX, DIVERGENCE, MGF, SAMPLE, INVERSE];
+
+export function stageOfPrepare(options: PrepareOptions & { parts: unknown }): Stage {
+  return stageFor(OPERATIONS, options, ['parts'], () => ({ parts: checkParts(options.parts) }));
 }
 
-async function chooseBackend({ backend = 'auto', device }: EngineOptions): Promise<Backend<Operation>> {
+/** `gpu` is the back end too, if there is one. */
+export function engineOn(gpu: GpuBackend | undefined, ArrayType: FloatArrayType): Engine<FloatArray> {
+  const backend: Backend<Operation> = gpu ?? cpuBackend;
+  const scheduler = new Scheduler(backend);
+  const internals: EngineInternals = {
+    run: (job, operation, options, ResultType = ArrayType) => scheduler.run(job, operation, options, ResultType),
+    async prepare(request) {
+      scheduler.latch.throwIfFailed();
+      if (!gpu) throw new Error('prepare needs a GPU, and this engine is on the CPU. Use createEngine({ device }).');
+      return gpu.prepare(request);
+    },
+  };
+  const start = (batch: Batch, outputs: readonly string[], options: EvaluateOptions) =>
+    batchJob(BATCH_OPERATIONS, batch, outputs, options);
+  const engine = {
+    backend: gpu ? 'webgpu' : 'cpu',
+    precision: backend.precision,
+    get device() {
+      return gpu?.device;
+    },
+    get adapter() {
+      return gpu && summariseAdapter(gpu.device.adapterInfo);
+    },
+    evaluate: async (batch: Batch, outputs: readonly string[], options: EvaluateOptions = {}) =>
+      internals.run(...start(batch, outputs, options), options),
+    stream: (batches: Iterable<Batch>, outputs: readonly string[], options: EvaluateOptions = {}) =>
+      streamBatches(internals, scheduler.latch, batches, (batch) => start(batch, outputs, options), options),
+    klDivergence: async (p, q, options = {}) => runOne(internals, divergenceJob(p, q, options), DIVERGENCE, options),
+    logMgf: async (batch, t, options = {}) => runOne(internals, mgfJob(batch, t, options), MGF, options),
+    sample: async (batch, options = {}) => runOne(internals, sampleJob(batch, options), SAMPLE, options),
+    etaFromMean: async (batch, options = {}) => runOne(internals, inverseJob(batch, options), INVERSE, options),
+    prepare: async (options: PrepareOptions & { parts: unknown }) => internals.prepare(stageOfPrepare(options)),
+    destroy() {
+      scheduler.latch.fail(new Error('The engine was destroyed. Call createEngine for a new one.'));
+      backend.destroy?.(scheduler.latch.failure as Error);
+    },
+  } as Engine<FloatArray>;
+  return Object.defineProperty(engine, 'internals', { value: internals });
+}
+
+async function chooseGpu({ backend = 'auto', device }: EngineOptions): Promise<GpuBackend | undefined> {
   checkChoice('backend', backend, ['auto', 'webgpu', 'cpu']);
   if (device !== undefined) {
     if (backend === 'cpu') throw new TypeError("backend: 'cpu' cannot use a device; pass one or the other.");
     if (typeof device?.createBuffer !== 'function') {
       throw new TypeError(`device must be a GPUDevice; got ${show(device)}.`);
     }
-    return new GpuBackend(new DeviceKeeper(device, false));
+    return gpuBackend(new DeviceKeeper(device, false));
   }
-  if (backend === 'cpu') return cpuBackend;
+  if (backend === 'cpu') return undefined;
   try {
     const adapter = await requestAdapter();
-    if (backend === 'auto' && summariseAdapter(adapter.info).software) return cpuBackend;
-    return new GpuBackend(new DeviceKeeper(await requestDevice(adapter), true));
+    if (backend === 'auto' && summariseAdapter(adapter.info).software) return undefined;
+    return gpuBackend(new DeviceKeeper(await requestDevice(adapter), true));
   } catch (error) {
     if (backend === 'webgpu') throw error;
-    return cpuBackend;
+    return undefined;
   }
 }
 
@@ -79,5 +96,5 @@ export function createEngine(
 export function createEngine(options?: EngineOptions): Promise<Engine<FloatArray>>;
 export async function createEngine(options: EngineOptions = {}): Promise<Engine<FloatArray>> {
   checkKeys('the options of createEngine', options, ['backend', 'device']);
-  return engineOn(await chooseBackend(options), options.backend === 'cpu' ? Float64Array : Float32Array);
+  return engineOn(await chooseGpu(options), options.backend === 'cpu' ? Float64Array : Float32Array);
 }

@@ -1,12 +1,13 @@
-import { evaluateJob } from '../batch/calls.js';
 import { floatsOf, type ResultArrays } from '../batch/chunk.js';
 import { InvalidRowError } from '../batch/invalid-row.js';
-import { inputsOf, type Job, mapInputs } from '../batch/job.js';
-import type { Batch, EvaluateOptions, OutputName } from '../batch/types.js';
+import { entriesOf, type Job, mapInputs } from '../batch/job.js';
+import type { RunOptions } from '../batch/run.js';
+import type { Batch } from '../operations/batch.js';
+import type { Operation } from '../operations/operation.js';
 import { abortable } from '../util/abortable.js';
+import type { FailureLatch } from '../util/failure-latch.js';
 import { show } from '../util/show.js';
-import { EVALUATE } from './operations.js';
-import type { Scheduler } from './scheduler.js';
+import type { EngineInternals } from './internals.js';
 
 /** Batches that may have been taken from the source and not yet handed to the consumer. */
 const MAX_AHEAD = 3;
@@ -46,10 +47,11 @@ function inBatch(error: unknown, index: number): unknown {
 }
 
 export async function* streamBatches(
-  scheduler: Scheduler,
+  internals: EngineInternals,
+  destroyed: FailureLatch,
   batches: AsyncIterable<Batch> | Iterable<Batch>,
-  outputs: readonly OutputName[],
-  options: EvaluateOptions,
+  jobFor: (batch: Batch) => [Job, Operation],
+  options: RunOptions,
 ): AsyncGenerator<ResultArrays, void, undefined> {
   const { signal, onProgress, into } = options;
   signal?.throwIfAborted();
@@ -64,10 +66,10 @@ export async function* streamBatches(
 
   const start = (batch: Batch, index: number): Entry => {
     try {
-      const job = evaluateJob(batch, outputs, options);
+      const [job, operation] = jobFor(batch);
       const borrowed =
-        into !== undefined || inputsOf(job.inputs).some(([, { values }]) => values.length > MAX_COPIED_VALUES);
-      const outcome = scheduler.run(borrowed ? job : withCopiedArrays(job), EVALUATE, jobOptions).then(
+        into !== undefined || entriesOf(job.inputs).some(([, { values }]) => values.length > MAX_COPIED_VALUES);
+      const outcome = internals.run(borrowed ? job : withCopiedArrays(job), operation, jobOptions).then(
         (results) => ({ results }),
         (error) => ({ error: inBatch(error, index) }),
       );
@@ -89,12 +91,12 @@ export async function* streamBatches(
 
   try {
     while (!exhausted || queue.length > 0) {
-      scheduler.fuse.check();
+      destroyed.throwIfFailed();
       signal?.throwIfAborted();
       if (!exhausted && queue.length < MAX_AHEAD && !queue.at(-1)?.borrowed) pulling ??= Promise.resolve().then(pull);
       // A finished result goes out at once, without waiting for a slow source.
       const awaited = [queue[0]?.outcome, pulling].filter((promise) => promise !== undefined);
-      const outcome = await abortable(scheduler.fuse.guard(Promise.race(awaited)), signal);
+      const outcome = await abortable(destroyed.guard(Promise.race(awaited)), signal);
       if (!outcome) continue;
       if ('error' in outcome) throw outcome.error;
       done += (queue.shift() as Entry).rows;

@@ -1,17 +1,29 @@
 import type {
-  Batch,
   CloseOption,
   Distributions,
   DrawOptions,
-  EvaluateOptions,
   FloatArray,
   MethodOptions,
   NumberArray,
-  OutputName,
   ParameterName,
-  Results,
+  Precision,
+  ResultArray,
 } from '../batch/types.js';
-import type { AdapterSummary, Kernel, KernelOf, KernelOptions, MethodArguments } from '../gpu/types.js';
+import type { AdapterSummary, KernelOf, LayoutsOption, RowArguments } from '../gpu/types.js';
+import type { Batch, BatchOutput, EvaluateOptions, Kernel, KernelOptions, Results } from '../operations/batch.js';
+
+/** The buffers of the kernel for each of the engine's other methods. Its output has the method's name. */
+export interface MethodBuffers<Parameter extends string> {
+  klDivergence: Parameter | 'q' | 'klDivergence';
+  logMgf: Parameter | 't' | 'logMgf';
+  sample: Parameter | 'sample';
+  etaFromMean: 'mean' | 'etaFromMean';
+}
+
+export type MethodArguments<Parameter extends string> = {
+  [Method in keyof MethodBuffers<Parameter>]: RowArguments<MethodBuffers<Parameter>[Method]> &
+    (Method extends 'sample' ? DrawOptions : unknown);
+};
 
 export interface EngineOptions {
   /** `'auto'` (the default) takes a hardware adapter, or else the CPU. `'webgpu'` takes any adapter, or rejects. */
@@ -22,51 +34,56 @@ export interface EngineOptions {
 
 export interface Engine<Values extends FloatArray = Float32Array> {
   readonly backend: 'webgpu' | 'cpu';
+  /** Of the arithmetic. It decides which error bounds hold. */
+  readonly precision: Precision;
   /** Undefined on the CPU. */
   readonly device: GPUDevice | undefined;
   /** Undefined on the CPU. */
   readonly adapter: AdapterSummary | undefined;
 
   /** Computes the outputs for every row. The inputs are read until the promise settles, and never written. */
-  evaluate<const Name extends OutputName>(
+  evaluate<const Name extends BatchOutput>(
     batch: Batch,
     outputs: readonly Name[],
     options?: EvaluateOptions<NoInfer<Name>, Values>,
   ): Promise<Results<Name, Values>>;
 
   /** Evaluates batch after batch, in order, and reads only a little ahead of the consumer. */
-  stream<const Name extends OutputName>(
+  stream<const Name extends BatchOutput>(
     batches: AsyncIterable<Batch> | Iterable<Batch>,
     outputs: readonly Name[],
     options?: EvaluateOptions<NoInfer<Name>, Values>,
   ): AsyncGenerator<Results<Name, Values>, void, undefined>;
 
   /** KL(p ‖ q), one value a row. */
-  klDivergence(p: Distributions, q: Distributions, options?: MethodOptions<Values>): Promise<Values>;
+  klDivergence(p: Distributions, q: Distributions, options?: MethodOptions<Values>): Promise<ResultArray<Values>>;
 
   /** log E exp(t·x), one value a row. `t` has K numbers a row. */
-  logMgf(batch: Distributions, t: NumberArray, options?: MethodOptions<Values>): Promise<Values>;
+  logMgf(batch: Distributions, t: NumberArray, options?: MethodOptions<Values>): Promise<ResultArray<Values>>;
 
   /** Exact draws: rows × count × K values. */
-  sample(batch: Distributions, options?: DrawOptions & MethodOptions<Values>): Promise<Values>;
+  sample(batch: Distributions, options?: DrawOptions & MethodOptions<Values>): Promise<ResultArray<Values>>;
 
   /** The logits that have each row as their mean, the largest of them 0. A mean of 0 gives an absent part. */
   etaFromMean(
     batch: { parts: number; mean: NumberArray },
     options?: CloseOption & MethodOptions<Values>,
-  ): Promise<Values>;
+  ): Promise<ResultArray<Values>>;
 
   /** Compiles a kernel for the application's own buffers and command encoders. */
-  prepare<const Name extends OutputName, const Parameter extends ParameterName>(
+  prepare<const Name extends BatchOutput, const Parameter extends ParameterName>(
     options: KernelOptions<Name, Parameter>,
   ): Promise<Kernel<Name, Parameter>>;
-  prepare<const Method extends 'klDivergence' | 'logMgf' | 'sample', const Parameter extends ParameterName>(options: {
-    parts: number;
-    parameter: Parameter;
-    outputs: readonly [Method];
-  }): Promise<KernelOf<MethodArguments<Parameter>[Method]>>;
+  prepare<const Method extends 'klDivergence' | 'logMgf' | 'sample', const Parameter extends ParameterName>(
+    options: {
+      parts: number;
+      parameter: Parameter;
+      outputs: readonly [Method];
+    } & LayoutsOption<NoInfer<MethodBuffers<Parameter>[Method]>>,
+  ): Promise<KernelOf<MethodArguments<Parameter>[Method]>>;
   prepare(
-    options: { parts: number; outputs: readonly ['etaFromMean'] } & CloseOption,
+    options: { parts: number; outputs: readonly ['etaFromMean'] } & CloseOption &
+      LayoutsOption<MethodBuffers<never>['etaFromMean']>,
   ): Promise<KernelOf<MethodArguments<never>['etaFromMean']>>;
 
   /** Frees all that the engine made. Calls in flight reject. */

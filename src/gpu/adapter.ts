@@ -1,7 +1,7 @@
-import { inNode } from './dawn-naps.js';
 import type { AdapterSummary } from './types.js';
+import { inNode } from './workarounds/dawn-polling.js';
 
-/** Node crashes if this is collected while any of its objects is in use. */
+/** Kept for good, as the README of the package webgpu asks: Node crashes if it is collected while its objects are in use. */
 let dawn: Promise<GPU> | undefined;
 
 async function loadDawn(): Promise<GPU> {
@@ -18,7 +18,7 @@ async function findGpu(): Promise<GPU> {
   }
   dawn ??= loadDawn();
   return dawn.catch((cause) => {
-    throw new Error('in Node it comes from the package webgpu, which did not load. Run: npm install webgpu@0.6.2', {
+    throw new Error('in Node it comes from the package webgpu, which did not load. Run: npm install webgpu', {
       cause,
     });
   });

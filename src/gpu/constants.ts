@@ -1,4 +1,4 @@
-import { MAX_SPREAD, TESTED_SUM_TOLERANCE } from '../batch/limits.js';
+import { MAX_SPREAD, RowStatus, SMALLEST_MEAN, TESTED_SUM_TOLERANCE } from '../batch/limits.js';
 import { RULES, ruleFor } from './rules.js';
 import type { Constants } from './specialise.js';
 import type { Tiling } from './tiling.js';
@@ -14,26 +14,24 @@ export function rowConstants(
   const rowQuads = tiling.blocks * tiling.quads;
   return {
     PARTS: parts,
-    HAS_parameters: parameter !== undefined,
     LAMBDA: parameter === 'lambda',
     THREADS: tiling.threads,
     LANES: tiling.lanes,
+    SHUFFLED_LANES: tiling.shuffledLanes,
     BLOCKS: tiling.blocks,
     QUADS: tiling.quads,
     ROW_QUADS: rowQuads,
     // Unrolled, the loops for second moments would outgrow the registers.
     FEW_QUADS: rowQuads <= 4 && !secondOrder,
     RESIDENT: tiling.resident,
-    SHARED_ROW: tiling.lanes > 1,
-    SHUFFLED_LANES: tiling.shuffledLanes,
-    SHUFFLES: tiling.shuffledLanes > 1,
-    BARRIERS: tiling.lanes > tiling.shuffledLanes,
-    MANY_BLOCKS: tiling.lanes * tiling.blocks > 1,
+    SECOND_ORDER: secondOrder,
     NODES: rule.nodes,
     NODE_QUADS: 2,
     RIGID_RULE: rule.rigid,
     ...Object.fromEntries(RULES.map((other) => [`UP_TO_${other.parts}`, other === rule])),
     MAX_SPREAD,
+    SMALLEST_MEAN,
     SUM_TOLERANCE: TESTED_SUM_TOLERANCE,
+    ...Object.fromEntries(Object.entries(RowStatus).map(([name, code]) => [`STATUS_${name}`, code])),
   };
 }

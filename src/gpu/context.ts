@@ -1,4 +1,4 @@
-import { Fuse } from '../util/fuse.js';
+import { FailureLatch } from '../util/failure-latch.js';
 import { DeviceLostError } from './errors.js';
 import { KeptBuffers } from './kept-buffers.js';
 import { BufferPool } from './pool.js';
@@ -14,10 +14,11 @@ export class GpuContext {
   readonly kept: KeptBuffers;
   // Copied, as reading a device's limits is a call into the browser.
   readonly offsetAlignment: number;
-  readonly maxBindingBytes: number;
+  /** The most bytes that a binding can reach from any offset. */
+  readonly maxSpanBytes: number;
   readonly maxWorkgroups: number;
-  /** Blown when the device is lost or the engine destroyed. */
-  readonly fuse = new Fuse();
+  /** Fails when the device is lost or the engine destroyed. */
+  readonly latch = new FailureLatch();
 
   constructor(device: GPUDevice, policy: TilingPolicy) {
     this.device = device;
@@ -27,8 +28,8 @@ export class GpuContext {
     this.pool = new BufferPool(device);
     this.kept = new KeptBuffers(device);
     this.offsetAlignment = device.limits.minStorageBufferOffsetAlignment;
-    // The shaders index words with 32 bits.
-    this.maxBindingBytes = Math.min(device.limits.maxStorageBufferBindingSize, 2 ** 31);
+    // The shaders index values with 32 bits.
+    this.maxSpanBytes = Math.min(device.limits.maxStorageBufferBindingSize, 2 ** 31) - this.offsetAlignment;
     this.maxWorkgroups = device.limits.maxComputeWorkgroupsPerDimension;
     device.lost.then(({ message, reason }) => this.markLost(message || reason));
   }
@@ -39,8 +40,8 @@ export class GpuContext {
 
   /** Frees the library's buffers and rejects all that waits on the device. */
   close(failure: Error): void {
-    if (this.fuse.failure) return;
-    this.fuse.blow(failure);
+    if (this.latch.failure) return;
+    this.latch.fail(failure);
     this.pool.destroy();
     this.kept.destroy();
     this.programs.clear();

@@ -33,13 +33,13 @@ export class DeviceKeeper {
   /** Runs `work`, and runs it again on a new device if it loses this one. */
   async withContext<Value>(work: (context: GpuContext) => Promise<Value>): Promise<Value> {
     for (let attempt = 1; ; attempt++) {
-      if (this.context.fuse.failure) await this.replaceDevice(this.context.fuse.failure);
+      if (this.context.latch.failure) await this.replaceDevice(this.context.latch.failure);
       const { context } = this;
       try {
         return await work(context);
       } catch (error) {
-        if (!context.fuse.failure) throw error;
-        if (attempt === MAX_ATTEMPTS) throw this.destroyed ?? context.fuse.failure;
+        if (!context.latch.failure) throw error;
+        if (attempt === MAX_ATTEMPTS) throw this.destroyed ?? context.latch.failure;
       }
     }
   }

@@ -18,7 +18,7 @@ export class KeptBuffers {
   /** Destroying a lent view would spoil the application's submit, so these wait for the garbage collector or `destroy`. */
   private readonly retired = new Set<WeakRef<GPUBuffer>>();
   private readonly collected = new FinalizationRegistry<WeakRef<GPUBuffer>>((view) => this.retired.delete(view));
-  private readonly scratchByRole = new Map<string, GPUBuffer>();
+  private readonly scratchByPurpose = new Map<string, GPUBuffer>();
   /** Outgrown scratch stays alive for the same reason. Sizes double, so it is less than the scratch in use. */
   private readonly allScratch: GPUBuffer[] = [];
 
@@ -40,12 +40,12 @@ export class KeptBuffers {
   }
 
   /** Storage that one dispatch hands to the next. Dispatches run in order, so all work can share it. */
-  scratch(role: string, bytes: number): GPUBuffer {
-    let buffer = this.scratchByRole.get(role);
+  scratch(purpose: string, bytes: number): GPUBuffer {
+    let buffer = this.scratchByPurpose.get(purpose);
     if (!buffer || buffer.size < bytes) {
-      const descriptor = { label: `${LABEL} ${role}`, size: sizeClass(bytes), usage: STORAGE };
-      buffer = this.allocate(descriptor, () => this.scratchByRole.delete(role));
-      this.scratchByRole.set(role, buffer);
+      const descriptor = { label: `${LABEL} ${purpose}`, size: sizeClass(bytes), usage: STORAGE };
+      buffer = this.allocate(descriptor, () => this.scratchByPurpose.delete(purpose));
+      this.scratchByPurpose.set(purpose, buffer);
       this.allScratch.push(buffer);
     }
     return buffer;

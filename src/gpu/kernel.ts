@@ -1,56 +1,72 @@
+// Kernels that record into the application's own command encoders.
 import { show } from '../util/show.js';
-import { type ArgumentNames, argumentChecker } from './arguments.js';
+import { argumentChecker } from './arguments.js';
 import type { GpuContext } from './context.js';
 import { LABEL } from './flags.js';
-import type { GpuOperation, Signature } from './operation.js';
-import { recordRows, recordSummaries, type Spans } from './record-rows.js';
+import type { GpuOperation, KernelSignature } from './operation.js';
+import type { Plan, Sharing } from './plan.js';
+import { type CompiledPlan, compilePlan } from './plan-cache.js';
+import { type Extent, recordRows, recordSummaries, type Spans } from './record-rows.js';
 import { Recorder } from './recorder.js';
-import { compileRowPrograms, type RowPrograms } from './row-programs.js';
 import type { KernelOf } from './types.js';
 
-export type Recording = typeof recordRows;
-
-/** What `prepare` compiles. */
-export interface KernelPlan {
+export interface KernelStage {
   operation: GpuOperation;
-  signature: Signature;
-  names: ArgumentNames;
-  /** For a kernel that does more than one pass over its rows. */
-  compileRecording?: (context: GpuContext) => Promise<Recording>;
+  signature: KernelSignature;
 }
 
-export type PreparedKernel = KernelOf<object>;
+export interface KernelRequest extends KernelStage {
+  /**
+   * A second stage, for a first one whose one output is a total. It takes that row as its one input, and its output goes
+   * to the argument `name`.
+   */
+  finish?: KernelStage & { name: string };
+}
 
-export function kernelOf(
-  context: GpuContext,
-  names: ArgumentNames,
-  programs: RowPrograms,
-  recording = recordRows,
-): PreparedKernel {
-  const checkArguments = argumentChecker(context, programs.signature, names);
+/** `encode` cannot wait, so a kernel is compiled for every way that it may be called. */
+function sharingOf({ allPairs }: KernelSignature): Sharing {
+  return allPairs ? 'shared' : 'either';
+}
+
+function recordBatch(recorder: Recorder, plan: Plan, spans: Spans, extent: Extent): void {
+  const { parameters } = spans;
+  if (plan.shared && parameters && extent.rows > 0 && (plan.signature.allPairs || parameters.stride === 0)) {
+    spans.summaries = recorder.scratch('shared rows', Math.max(1, extent.parameterRows), plan.shared.summaryWords);
+    spans.parameters = undefined;
+    recordSummaries(recorder, plan, parameters, spans.summaries, extent.parameterRows);
+  }
+  recordRows(recorder, plan, spans, extent);
+}
+
+function recordTwoStages(recorder: Recorder, [first, second]: Plan[], spans: Spans, extent: Extent): void {
+  const [{ name: total }] = first.signature.outputs;
+  const { roles, outputs, parts } = second.signature;
+  const between = recorder.scratch(total, 1, parts);
+  recordBatch(recorder, first, { ...spans, [total]: between }, extent);
+  const last = { [roles[0]]: between, [outputs[0].name]: spans[total] };
+  recordRows(recorder, second, last, { rows: 1, parameterRows: 1, fanOut: 1 });
+}
+
+export function kernelOf(context: GpuContext, request: KernelRequest, stages: CompiledPlan[]): KernelOf<object> {
+  const checkArguments = argumentChecker(context, request);
+  const plans = stages.map(({ plan }) => plan);
+  const programs = new Map(stages.flatMap((stage) => [...stage.programs]));
   return {
     encode(target, buffers) {
-      context.fuse.check();
+      context.latch.throwIfFailed();
       const isEncoder = typeof (target as GPUCommandEncoder | undefined)?.beginComputePass === 'function';
       if (!isEncoder && typeof (target as GPUComputePassEncoder | undefined)?.dispatchWorkgroups !== 'function') {
         throw new TypeError(`encode needs a GPUCommandEncoder or a GPUComputePassEncoder; got ${show(target)}.`);
       }
-      const spans: Spans = {};
-      const extent = checkArguments(buffers, spans);
-      const { rows, fanOut } = extent;
-      const { parameters } = spans;
-      if (fanOut === 0) return;
+      const [spans, extent] = checkArguments(buffers);
+      if (extent.fanOut === 0) return;
       const pass = isEncoder
         ? (target as GPUCommandEncoder).beginComputePass({ label: LABEL })
         : (target as GPUComputePassEncoder);
-      const recorder = new Recorder(context, pass, true);
+      const recorder = new Recorder(context, programs, pass, true);
       try {
-        if (programs.summarise && parameters && rows > 0 && (programs.signature.allPairs || parameters.stride === 0)) {
-          spans.summaries = recorder.scratch('shared rows', fanOut, programs.summaryWords);
-          spans.parameters = undefined;
-          recordSummaries(recorder, programs, parameters, spans.summaries, fanOut);
-        }
-        recording(recorder, programs, spans, extent);
+        if (request.finish) recordTwoStages(recorder, plans, spans, extent);
+        else recordBatch(recorder, plans[0], spans, extent);
       } finally {
         if (isEncoder) pass.end();
       }
@@ -58,14 +74,9 @@ export function kernelOf(
   };
 }
 
-/** `encode` cannot wait, so this compiles for every way that it may be called. */
-export async function prepareKernel(
-  context: GpuContext,
-  { operation, signature, names, compileRecording }: KernelPlan,
-): Promise<PreparedKernel> {
-  const [programs, recording] = await Promise.all([
-    compileRowPrograms(context, operation, signature, signature.allPairs || undefined),
-    compileRecording?.(context),
-  ]);
-  return kernelOf(context, names, programs, recording);
+export async function compileKernel(context: GpuContext, request: KernelRequest): Promise<KernelOf<object>> {
+  const stages = [request, ...(request.finish ? [request.finish] : [])].map(({ operation, signature }) =>
+    compilePlan(context, operation, signature, sharingOf(signature)),
+  );
+  return kernelOf(context, request, await Promise.all(stages));
 }

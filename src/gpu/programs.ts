@@ -1,78 +1,84 @@
 import { LruCache } from '../util/lru-cache.js';
-import { napDuring } from './dawn-naps.js';
+import { type Bindings, wideNameOf } from './bindings.js';
 import { withErrorScopes } from './errors.js';
 import { COMPUTE_STAGE, LABEL } from './flags.js';
-import { type Shader, VIEW_BINDING } from './shader.js';
+import type { Shader } from './shader.js';
 import { type Constants, specialise } from './specialise.js';
+import { throttleDawnPolling } from './workarounds/dawn-polling.js';
 
-const MAX_ENTRIES = 512;
+const MAX_PROGRAMS = 512;
 
-/** A specialised shader, ready to dispatch. */
+/** One way to specialise a shader. */
+export interface Variant {
+  shader: Shader;
+  constants: Constants;
+  bindings: Bindings;
+}
+
+/** A variant, ready to dispatch. */
 export interface Program {
   pipeline: GPUComputePipeline;
-  layout: GPUBindGroupLayout;
-  /** The storage buffers that this variant uses, each with its binding. */
-  storage: [string, number][];
-  viewWords: string[];
+  bindGroupLayout: GPUBindGroupLayout;
 }
 
-export interface Variant {
-  constants: Constants;
-  bindings: readonly string[];
-}
+/** The programs for a kernel's variants. */
+export type Programs = ReadonlyMap<Variant, Program>;
 
-function bufferTypeOf(binding: number, code: string): GPUBufferBindingType {
-  if (binding === VIEW_BINDING) return 'uniform';
-  // The build leaves no spaces there, and no `read`, which is the default.
-  return code.includes(`(${binding})var<storage>`) ? 'read-only-storage' : 'storage';
-}
-
-/** A program, all but its pipeline, and the descriptor of that. */
-export function describeProgram(
+function describePipeline(
   device: GPUDevice,
-  shader: Shader,
-  { constants, bindings }: Variant,
-): [Omit<Program, 'pipeline'>, GPUComputePipelineDescriptor] {
+  { shader, constants, bindings }: Variant,
+): [GPUBindGroupLayout, GPUComputePipelineDescriptor] {
   const label = `${LABEL} ${shader.name}`;
-  const code = specialise(shader.source, constants);
-  const storage = bindings.map((name): [string, number] => [name, shader.bindings.split(',').indexOf(name)]);
-  const entries = [VIEW_BINDING, ...storage.map(([, binding]) => binding)].map(
-    (binding): GPUBindGroupLayoutEntry => ({
-      binding,
-      visibility: COMPUTE_STAGE,
-      buffer: { type: bufferTypeOf(binding, code) },
-    }),
+  const { storage, view } = shader.layout;
+  const entryOf = (binding: number, type: GPUBufferBindingType): GPUBindGroupLayoutEntry => ({
+    binding,
+    visibility: COMPUTE_STAGE,
+    buffer: { type },
+  });
+  const entries = [...bindings.bound, ...(bindings.wide ?? []).map(wideNameOf)].map((name) =>
+    entryOf(storage[name].binding, storage[name].access === 'read' ? 'read-only-storage' : 'storage'),
   );
-  const layout = device.createBindGroupLayout({ label, entries });
+  const layout = device.createBindGroupLayout({ label, entries: [entryOf(view.binding, 'uniform'), ...entries] });
+  const module = device.createShaderModule({ label, code: specialise(shader, constants) });
   return [
-    { layout, storage, viewWords: shader.viewWords.split(',') },
-    {
-      label,
-      layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
-      compute: { module: device.createShaderModule({ label, code }) },
-    },
+    layout,
+    { label, layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }), compute: { module } },
   ];
+}
+
+/** Returns at once. The device compiles before it runs anything else, and reports a failure to the error scopes. */
+export function compileSync(device: GPUDevice, variants: readonly Variant[]): Programs {
+  const entries = variants.map((variant): [Variant, Program] => {
+    const [bindGroupLayout, descriptor] = describePipeline(device, variant);
+    return [variant, { bindGroupLayout, pipeline: device.createComputePipeline(descriptor) }];
+  });
+  return new Map(entries);
+}
+
+function compile(device: GPUDevice, variant: Variant): Promise<Program> {
+  return withErrorScopes(device, async () => {
+    const [bindGroupLayout, descriptor] = describePipeline(device, variant);
+    const pipeline = device.createComputePipelineAsync(descriptor);
+    throttleDawnPolling(pipeline);
+    return { bindGroupLayout, pipeline: await pipeline };
+  });
 }
 
 /** Compiles each variant once, also when it is asked for again while it compiles. */
 export class ProgramCache {
   private readonly device: GPUDevice;
-  private readonly programs = new LruCache<Promise<unknown>>(MAX_ENTRIES);
+  private readonly programs = new LruCache<Promise<unknown>>(MAX_PROGRAMS);
 
   constructor(device: GPUDevice) {
     this.device = device;
   }
 
-  /** `key` must tell the shader's variants apart. */
-  get(shader: Shader, key: string, describe: () => Variant): Promise<Program> {
-    return this.once(`${shader.name} ${key}`, () =>
-      withErrorScopes(this.device, async () => {
-        const [layouts, descriptor] = describeProgram(this.device, shader, describe());
-        const pipeline = this.device.createComputePipelineAsync(descriptor);
-        napDuring(pipeline);
-        return { ...layouts, pipeline: await pipeline };
-      }),
-    );
+  async compile(variants: readonly Variant[]): Promise<Programs> {
+    const entries = variants.map(async (variant): Promise<[Variant, Program]> => {
+      const key = `${variant.shader.name} ${Object.values(variant.constants).join(' ')}`;
+      return [variant, await this.once(key, () => compile(this.device, variant))];
+    });
+    return new Map(await Promise.all(entries));
   }
 
   /** Keeps a program, or a set of them, unless it fails to compile. */

@@ -1,12 +1,13 @@
+// Records a plan's passes over a batch, in as many slices as the device's limits ask for.
+import { inputOf, isTotal, widthOf } from '../batch/description.js';
 import { type Draws, sliceDraws } from '../batch/draws.js';
-import { ROLES } from '../batch/job.js';
-import { isTotal, TERMS_OF, widthOf } from '../batch/outputs.js';
-import type { Program } from './programs.js';
-import type { Recorder } from './recorder.js';
-import type { Pass, RowPrograms } from './row-programs.js';
-import { type Region, regionOf, type Span } from './span.js';
+import { isPaired } from '../batch/signature.js';
+import type { KernelSignature } from './operation.js';
+import type { Pass, Plan } from './plan.js';
+import type { Recorder, Regions } from './recorder.js';
+import { bytesOf, type Region, regionOf, type Span } from './span.js';
 import type { Tiling } from './tiling.js';
-import { type SumPrograms, Total } from './totals.js';
+import { Total } from './totals.js';
 
 /** Bounds the scratch in which the terms of a total wait to be added. */
 const MAX_TERMS = 2 ** 22;
@@ -16,17 +17,21 @@ const WORD = 2 ** 32;
 /** A batch on the GPU, by binding. It has `parameters`, a row for each row, or the `summaries` of the rows that all share. */
 export type Spans = Record<string, Span | undefined>;
 
-/** What a batch has besides its spans. */
+/** What a batch has besides its spans, as in a `Job`. */
 export interface Extent {
-  /** With `draws`, all the draws. */
   rows: number;
-  /** Rows of results for each row. */
+  parameterRows: number;
   fanOut: number;
   draws?: Draws | undefined;
 }
 
-/** Inputs other than the weights have a row for each row of the batch, and the rest one for each result. */
-const PER_ROW = new Set<string>(ROLES.filter((role) => role !== 'weights'));
+/** What a buffer has a row for. A slice of the batch takes all the rows of one that is `shared`. */
+export function extentOf(signature: KernelSignature, name: string): 'row' | 'result' | 'shared' {
+  const { description, roles, outputs } = signature;
+  if (name === 'summaries' || isPaired(signature, name)) return 'shared';
+  if (roles.includes(name)) return inputOf(description, name)?.per === 'result' ? 'result' : 'row';
+  return outputs.some((output) => output.name === name && isTotal(output)) ? 'shared' : 'result';
+}
 
 function rowsPerWorkgroup({ threads, lanes }: Tiling): number {
   return threads / lanes;
@@ -34,31 +39,32 @@ function rowsPerWorkgroup({ threads, lanes }: Tiling): number {
 
 function dispatchRows(
   recorder: Recorder,
-  { program, layers }: Pass,
+  { variant, layers }: Pass,
   tiling: Tiling,
   rows: number,
-  regions: Record<string, Region | undefined>,
+  regions: Regions,
   counts: Record<string, number>,
 ): void {
   const workgroups = Math.ceil(rows / rowsPerWorkgroup(tiling));
   counts.idleRows = workgroups * rowsPerWorkgroup(tiling) - rows;
-  recorder.dispatch(program, workgroups, regions, counts, layers);
+  recorder.dispatch(variant, workgroups, regions, counts, layers);
 }
 
 /** The most rows that stay within the device's limits on a binding and a dispatch. */
 function rowsPerSlice(
   { context }: Recorder,
-  { signature, tiling, sums }: RowPrograms,
+  { signature, tiling, totals }: Plan,
   spans: Spans,
   fanOut: number,
 ): number {
   let rows = (context.maxWorkgroups * rowsPerWorkgroup(tiling)) / fanOut;
-  if (sums) rows = Math.min(rows, MAX_TERMS / signature.parts / fanOut);
+  if (totals.length > 0) rows = Math.min(rows, MAX_TERMS / signature.parts / fanOut);
   for (const name in spans) {
     const span = spans[name];
-    if (!span?.stride || name === 'summaries' || (sums && isTotal(name))) continue;
-    const inOneBinding = Math.floor((context.maxBindingBytes - context.offsetAlignment - span.width) / span.stride) + 1;
-    rows = Math.min(rows, PER_ROW.has(name) ? inOneBinding : inOneBinding / fanOut);
+    const extent = span?.stride ? extentOf(signature, name) : 'shared';
+    if (!span || extent === 'shared') continue;
+    const inOneBinding = Math.floor((context.maxSpanBytes - bytesOf(span, 1)) / span.stride) + 1;
+    rows = Math.min(rows, extent === 'row' ? inOneBinding : inOneBinding / fanOut);
   }
   return Math.max(1, Math.floor(rows));
 }
@@ -68,53 +74,41 @@ function countsOf({ count, seed, firstRow, firstDraw }: Draws): Record<string, n
   return { count, firstDraw, rowLow: firstRow, rowHigh: firstRow / WORD, seedLow: seed, seedHigh: seed / WORD };
 }
 
-export function recordSummaries(
-  recorder: Recorder,
-  { summarise, tiling }: RowPrograms,
-  parameters: Span,
-  summaries: Span,
-  rows: number,
-): void {
+export function recordSummaries(recorder: Recorder, plan: Plan, parameters: Span, summaries: Span, rows: number): void {
   const regions = { parameters: regionOf(parameters, 0, rows), summaries: regionOf(summaries, 0, rows) };
-  dispatchRows(recorder, { program: summarise as Program, layers: 1 }, tiling, rows, regions, {});
+  dispatchRows(recorder, plan.shared?.summarise as Pass, plan.tiling, rows, regions, {});
 }
 
-export function recordRows(
-  recorder: Recorder,
-  programs: RowPrograms,
-  spans: Spans,
-  { rows, fanOut, draws }: Extent,
-): void {
-  const { signature, tiling } = programs;
-  const passes = (spans.summaries ? programs.broadcast : programs.own) as Pass[];
-  const step = rowsPerSlice(recorder, programs, spans, fanOut);
-  const totals = signature.outputs.filter(isTotal).map((name) => ({
-    terms: TERMS_OF[name],
-    total: new Total(recorder, programs.sums as SumPrograms, name, spans[name] as Span, fanOut, Math.ceil(rows / step)),
-  }));
+export function recordRows(recorder: Recorder, plan: Plan, spans: Spans, extent: Extent): void {
+  const { signature, tiling } = plan;
+  const { rows, parameterRows, fanOut, draws } = extent;
+  const passes = spans.summaries && plan.shared ? plan.shared.passes : plan.own;
+  const step = rowsPerSlice(recorder, plan, spans, fanOut);
+  const slices = Math.ceil(rows / step);
+  const totals = plan.totals.map((total) => new Total(recorder, total, spans[total.name] as Span, fanOut, slices));
   for (let first = 0; first < rows; first += step) {
     const count = Math.min(step, rows - first);
     const results = count * fanOut;
     const drawn = draws && sliceDraws(draws, first, count);
-    const regions: Record<string, Region | undefined> = {};
+    const regions: Regions = {};
     for (const name in spans) {
       const span = spans[name];
       if (!span) continue;
-      if (name === 'summaries') regions[name] = regionOf(span, 0, fanOut);
-      else if (PER_ROW.has(name)) regions[name] = regionOf(span, drawn?.first ?? first, drawn?.rows ?? count);
+      const per = extentOf(signature, name);
+      if (per === 'shared') regions[name] = regionOf(span, 0, parameterRows);
+      else if (per === 'row') regions[name] = regionOf(span, drawn?.first ?? first, drawn?.rows ?? count);
       else regions[name] = regionOf(span, first * fanOut, results);
     }
-    regions.status ??= recorder.placeholder('placeholder');
-    if (tiling.staged) {
-      regions.wideParameters = recorder.wide(regions.parameters);
-      regions.wideX = recorder.wide(regions.x);
+    regions.status ??= recorder.placeholder('status');
+    const counts = drawn ? countsOf(drawn.draws) : spans.summaries ? { parameterRows } : {};
+    for (const pass of passes) {
+      for (const output of pass.terms) {
+        const scratch = recorder.scratch(output.name, results, widthOf(output, signature.parts));
+        regions[output.name] = regionOf(scratch, 0, results);
+      }
+      dispatchRows(recorder, pass, tiling, results, regions, counts);
     }
-    for (const { terms } of totals) {
-      regions[terms] ??= regionOf(recorder.scratch(terms, results, widthOf(terms, signature.parts)), 0, results);
-    }
-    const counts = drawn ? countsOf(drawn.draws) : spans.summaries ? { fanOut } : {};
-    for (const pass of passes) dispatchRows(recorder, pass, tiling, results, regions, counts);
-    for (const { terms, total } of totals) total.add(regions[terms] as Region, regions.weights);
+    for (const [i, total] of totals.entries()) total.add(regions[plan.totals[i].sumOf] as Region, regions.weights);
   }
-  for (const { total } of totals) total.finish();
+  for (const total of totals) total.finish();
 }

@@ -1,66 +1,71 @@
+import { wideNameOf } from './bindings.js';
 import type { GpuContext } from './context.js';
 import { LABEL, WORD_BYTES } from './flags.js';
-import type { Program } from './programs.js';
-import { VIEW_BINDING } from './shader.js';
-import { bytesOf, packedSpan, type Region, type Span } from './span.js';
+import type { Program, Programs, Variant } from './programs.js';
+import { bytesOf, inWholeWords, packedSpan, type Region, regionOf, type Span } from './span.js';
 
-const WIDE_BYTES = 16;
+const WIDE_WORDS = 4;
+const SLOT_WORDS = 4;
+
+export type Regions = Record<string, Region | undefined>;
 
 /** Records dispatches into one compute pass. */
 export class Recorder {
   readonly context: GpuContext;
+  private readonly programs: Programs;
   private readonly pass: GPUComputePassEncoder;
   private readonly lent: boolean;
 
   /** `lent`: the pass is the application's, and nobody knows when it is submitted. */
-  constructor(context: GpuContext, pass: GPUComputePassEncoder, lent: boolean) {
+  constructor(context: GpuContext, programs: Programs, pass: GPUComputePassEncoder, lent: boolean) {
     this.context = context;
+    this.programs = programs;
     this.pass = pass;
     this.lent = lent;
   }
 
-  scratch(role: string, rows: number, values: number): Span {
-    return packedSpan(this.context.kept.scratch(role, rows * values * WORD_BYTES), values);
+  scratch(purpose: string, rows: number, values: number): Span {
+    return packedSpan(this.context.kept.scratch(purpose, rows * values * WORD_BYTES), values);
   }
 
-  /** For a binding that the shader will not touch. */
-  placeholder(role: string): Region {
-    return { buffer: this.context.kept.scratch(role, WIDE_BYTES), offset: 0, stride: 0, width: WIDE_BYTES, rows: 1 };
-  }
-
-  /** For a binding of 16-byte words, which must hold at least one. */
-  wide(region: Region | undefined): Region | undefined {
-    return region && bytesOf(region, region.rows) < WIDE_BYTES ? this.placeholder('blank') : region;
+  /** For a binding that the shader will not touch. Its stride is 0. */
+  placeholder(purpose: string): Region {
+    return { ...regionOf(this.scratch(purpose, 1, WIDE_WORDS), 0, 1), stride: 0 };
   }
 
   /** Binds each region under its name, and gives the shader their positions and the counts through its `view`. */
-  dispatch(
-    { pipeline, layout, storage, viewWords }: Program,
-    workgroups: number,
-    regions: Record<string, Region | undefined>,
-    counts: Record<string, number>,
-    layers = 1,
-  ): void {
+  dispatch(variant: Variant, workgroups: number, regions: Regions, counts: Record<string, number>, layers = 1): void {
     const { device, kept, offsetAlignment } = this.context;
-    const words = viewWords.map(() => 0);
+    const { pipeline, bindGroupLayout } = this.programs.get(variant) as Program;
+    const { storage, view } = variant.shader.layout;
+    const { bound, wide = [] } = variant.bindings;
+    const words: number[] = new Array(view.words).fill(0);
     const entries: GPUBindGroupEntry[] = [];
-    for (const [name, binding] of storage) {
+    bound.forEach((name, slot) => {
       const region = regions[name] as Region;
-      // A binding starts on an aligned offset, and the shader skips the rest.
-      const skipped = region.offset % offsetAlignment;
-      const at = viewWords.indexOf(name);
-      if (at >= 0) {
-        words[at] = skipped / WORD_BYTES;
-        words[at + 1] = region.stride / WORD_BYTES;
-      }
-      const size = skipped + bytesOf(region, region.rows);
-      const resource = { buffer: region.buffer, offset: region.offset - skipped, size };
-      entries.push({ binding, resource });
+      const at = view.offsets.spans + slot * SLOT_WORDS;
+      words[at] = (region.offset % offsetAlignment) / region.valueBytes;
+      words[at + 1] = region.stride / region.valueBytes;
+      words[at + 2] = region.partStride / region.valueBytes;
+      entries.push(this.entryOf(storage[name].binding, region));
+    });
+    for (const name of wide) {
+      const region = regions[name] as Region;
+      // Such a binding must hold at least one element.
+      const short = bytesOf(region, region.rows) < WIDE_WORDS * WORD_BYTES;
+      entries.push(this.entryOf(storage[wideNameOf(name)].binding, short ? this.placeholder('blank') : region));
     }
-    for (const name in counts) words[viewWords.indexOf(name)] = counts[name];
-    entries.push({ binding: VIEW_BINDING, resource: { buffer: kept.view(words, this.lent) } });
+    for (const name in counts) words[view.offsets[name]] = counts[name];
+    entries.push({ binding: view.binding, resource: { buffer: kept.view(words, this.lent) } });
     this.pass.setPipeline(pipeline);
-    this.pass.setBindGroup(0, device.createBindGroup({ label: LABEL, layout, entries }));
+    this.pass.setBindGroup(0, device.createBindGroup({ label: LABEL, layout: bindGroupLayout, entries }));
     this.pass.dispatchWorkgroups(workgroups, layers);
+  }
+
+  /** A binding starts on an aligned offset, and the shader skips the rest. */
+  private entryOf(binding: number, region: Region): GPUBindGroupEntry {
+    const skipped = region.offset % this.context.offsetAlignment;
+    const size = inWholeWords(skipped + bytesOf(region, region.rows));
+    return { binding, resource: { buffer: region.buffer, offset: region.offset - skipped, size } };
   }
 }

@@ -1,4 +1,4 @@
-/** A quadrature rule of shaders/lib/rules.wgsl. */
+/** A quadrature rule of shaders/lib/contour/rules.wgsl. */
 export interface Rule {
   /** The most parts that it is accurate for. */
   parts: number;

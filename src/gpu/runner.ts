@@ -1,18 +1,21 @@
 import type { Runner } from '../batch/backend.js';
-import { addUpTerms, type Chunk, floatsOf, isFloat32, withTermsForTotals } from '../batch/chunk.js';
-import { inputsOf, type Job, widthOfInput } from '../batch/job.js';
-import { isTotal } from '../batch/outputs.js';
+import type { Chunk } from '../batch/chunk.js';
+import { widthOf } from '../batch/description.js';
+import { entriesOf, type Job } from '../batch/job.js';
+import { costOf, widthOfInput } from '../batch/signature.js';
 import type { FloatArray } from '../batch/types.js';
 import type { GpuContext } from './context.js';
-import { napDuring } from './dawn-naps.js';
 import type { DeviceKeeper } from './device-keeper.js';
 import { WORD_BYTES } from './flags.js';
-import { narrowWeights } from './narrow.js';
-import type { GpuOperation, Signature, Staged } from './operation.js';
-import { recordRows, recordSummaries } from './record-rows.js';
-import { roundTrip, STORAGE_USAGE } from './round-trip.js';
-import { compileRowPrograms, type RowPrograms } from './row-programs.js';
+import type { GpuOperation } from './operation.js';
+import { type CompiledPlan, compilePlan } from './plan-cache.js';
+import { recordRows, recordSummaries, type Spans } from './record-rows.js';
+import { Recorder } from './recorder.js';
+import { roundTrip, STORAGE_USAGE, type Trip } from './round-trip.js';
 import { packedSpan, type Span } from './span.js';
+import { type StagedChunk, type Staging, stagingOf } from './staging.js';
+import { throttleDawnPolling } from './workarounds/dawn-polling.js';
+import { inPlainMemory } from './workarounds/plain-memory.js';
 
 /** 2 MiB an array: long enough to hide a round trip, short enough that a copy into untouched memory is no long task. */
 const CHUNK_VALUES = 2 ** 19;
@@ -22,84 +25,84 @@ const NARROWED_CHUNK_VALUES = 2 ** 18;
 
 const LONG_TRIP_VALUES = 2 ** 15;
 
+/** A single row is broadcast. */
+function upload(trip: Trip, values: Float32Array, width: number): Span {
+  const span = packedSpan(trip.upload(inPlainMemory(values)), width);
+  return values.length === width ? { ...span, stride: 0 } : span;
+}
+
 /** Computes one job's chunks on the GPU. */
-export function gpuRunner(keeper: DeviceKeeper, job: Job, operation: GpuOperation): Runner {
-  const { parts, widths, outputs, close, allPairs, fanOut, sharesParameters } = job;
-  const { parameters, q } = job.inputs;
-  const given = inputsOf(job.inputs).filter(([role]) => role !== 'weights');
-  const wide = given.filter(([, { values }]) => !isFloat32(values));
-  const narrowsRows = wide.some(([role]) => role !== 'parameters' || !sharesParameters);
-  const parameter = parameters?.parameter;
-  const narrowing = wide.length > 0 || (q && q.parameter !== parameter) ? operation.narrow(job) : undefined;
-  const sharedParameters = sharesParameters && parameters && floatsOf(parameters.values);
-  const signature: Signature = {
-    parts,
-    widths,
-    parameter,
-    inputs: given.map(([role]) => role),
-    outputs,
-    close,
-    allPairs,
-    narrowed: false,
-    ...narrowing?.signature,
-  };
-  const totals = outputs.filter(isTotal);
-  const totalsOnHost = totals.length > 0 && !signature.outputs.some(isTotal);
-  const key = JSON.stringify([operation.shader.name, signature, sharesParameters]);
-  const compile = (context: GpuContext): Promise<RowPrograms> =>
-    context.programs.once(key, () => compileRowPrograms(context, operation, signature, sharesParameters));
+export class GpuRunner implements Runner {
+  readonly chunkValues: number;
+  private readonly keeper: DeviceKeeper;
+  private readonly job: Job;
+  private readonly operation: GpuOperation;
+  private readonly staging: Staging;
+  /** The first chunk on a device solves the shared parameter rows, and the later ones reuse them. */
+  private solved: { context: GpuContext; summaries: Span } | undefined;
+  private failed = false;
 
-  // The first chunk on a device solves the shared rows, and the later ones reuse them.
-  let solvedOn: GpuContext | undefined;
-  let summaries: Span;
-  let failed = false;
+  constructor(keeper: DeviceKeeper, job: Job, operation: GpuOperation) {
+    this.keeper = keeper;
+    this.job = job;
+    this.operation = operation;
+    this.staging = stagingOf(job, operation);
+    this.chunkValues = Math.min(
+      this.staging.narrowsRows ? NARROWED_CHUNK_VALUES : Infinity,
+      CHUNK_VALUES / costOf(job),
+    );
+  }
 
-  const run = async (chunk: Chunk): Promise<void> => {
-    const { results, rows, draws } = totalsOnHost ? withTermsForTotals(job, chunk) : chunk;
-    const inputs = { ...chunk.inputs, parameters: sharedParameters || chunk.inputs.parameters, weights: undefined };
-    const staged = narrowing?.stage({ ...chunk, inputs }) ?? ({ inputs } as Staged);
-    const weights = totalsOnHost ? undefined : chunk.inputs.weights && narrowWeights(chunk.inputs.weights, fanOut);
+  prepare(): Promise<unknown> {
+    return this.keeper.withContext((context) => this.compile(context));
+  }
+
+  async run(chunk: Chunk): Promise<void> {
+    const staged = this.staging.stage(chunk);
     try {
-      await keeper.withContext(async (context) => {
-        const programs = await compile(context);
-        const trip = roundTrip(context, parts, results, (recorder, upload, spans) => {
-          for (const [role, values] of inputsOf(staged.inputs)) {
-            if (role !== 'parameters' || !sharesParameters) {
-              spans[role] = upload(values, widthOfInput(role, job));
-              continue;
-            }
-            if (solvedOn !== context) {
-              const words = programs.summaryWords;
-              summaries = packedSpan(context.pool.take(fanOut * words * WORD_BYTES, STORAGE_USAGE), words);
-              solvedOn = context;
-              recordSummaries(recorder, programs, upload(values, parts), summaries, fanOut);
-            }
-            spans.summaries = summaries;
-          }
-          spans.weights = weights && upload(weights.narrowed, 1);
-          recordRows(recorder, programs, spans, { rows, fanOut, draws });
-        });
-        if (rows * fanOut * parts > LONG_TRIP_VALUES) napDuring(trip);
-        await trip;
+      await this.keeper.withContext(async (context) => {
+        const compiled = await this.compile(context);
+        const done = roundTrip(context, (trip) => this.record(context, compiled, trip, staged));
+        if (chunk.rows * this.job.parameterRows * this.job.parts > LONG_TRIP_VALUES) throttleDawnPolling(done);
+        await done;
       });
     } catch (error) {
-      failed = true;
+      this.failed = true;
       throw error;
     }
-    staged.restore?.(results);
-    if (totalsOnHost) addUpTerms(job, results, chunk);
-    if (!weights) return;
-    for (const name of totals) {
-      const sums = results[name] as FloatArray;
-      const width = sums.length / weights.scales.length;
-      for (let i = 0; i < sums.length; i++) sums[i] *= weights.scales[Math.floor(i / width)];
-    }
-  };
+    staged.finish();
+  }
 
-  return {
-    chunkValues: Math.min(narrowsRows ? NARROWED_CHUNK_VALUES : Infinity, CHUNK_VALUES / operation.cost),
-    prepare: () => keeper.withContext(compile),
-    run,
-    close: () => (failed ? solvedOn?.pool.discard(summaries.buffer) : solvedOn?.pool.giveBack(summaries.buffer)),
-  };
+  close(): void {
+    if (this.failed) this.solved?.context.pool.discard(this.solved.summaries.buffer);
+    else this.solved?.context.pool.giveBack(this.solved.summaries.buffer);
+  }
+
+  private compile(context: GpuContext): Promise<CompiledPlan> {
+    return compilePlan(context, this.operation, this.staging.signature, this.job.sharesParameters ? 'shared' : 'own');
+  }
+
+  private record(context: GpuContext, { plan, programs }: CompiledPlan, trip: Trip, chunk: StagedChunk): void {
+    const { signature, shared } = plan;
+    const { parts, parameterRows, fanOut } = this.job;
+    const recorder = new Recorder(context, programs, trip.pass, false);
+    const spans: Spans = {};
+    for (const output of signature.outputs) {
+      const values = chunk.results[output.name] as FloatArray;
+      const View = output.isIndex ? Uint32Array : Float32Array;
+      const receive = (memory: ArrayBuffer, at: number): void => values.set(new View(memory, at, values.length));
+      spans[output.name] = packedSpan(trip.download(values.length * WORD_BYTES, receive), widthOf(output, parts));
+    }
+    for (const [role, values] of entriesOf(chunk.inputs)) {
+      if (role !== 'parameters' || !shared) spans[role] = upload(trip, values, widthOfInput(signature, role));
+    }
+    if (shared && this.solved?.context !== context) {
+      const buffer = context.pool.take(parameterRows * shared.summaryWords * WORD_BYTES, STORAGE_USAGE);
+      this.solved = { context, summaries: packedSpan(buffer, shared.summaryWords) };
+      const parameters = upload(trip, chunk.inputs.parameters as Float32Array, parts);
+      recordSummaries(recorder, plan, parameters, this.solved.summaries, parameterRows);
+    }
+    spans.summaries = this.solved?.summaries;
+    recordRows(recorder, plan, spans, { rows: chunk.rows, parameterRows, fanOut, draws: chunk.draws });
+  }
 }

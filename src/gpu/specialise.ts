@@ -1,52 +1,80 @@
-import PHRASES from './phrases.json' with { type: 'json' };
-import type { Source } from './shader.js';
+// Turns a file of shaders/ into plain WGSL. docs/contributing.md describes the directives.
+import type { ShaderSource } from './shader.js';
 
-/** Numbers become WGSL constants; booleans choose `#if` branches and `@unroll(FLAG)` loops. */
-export type Constants = Record<string, number | boolean>;
+/** Numbers and booleans are tested by `#if`, and become WGSL constants. `#for` goes through a list. */
+export type Constants = Record<string, number | boolean | readonly string[]>;
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they stand for the phrases
-const PHRASE = /[\0-\t\v-\x1f]/g;
-const BRANCH_MARK = /(\?\w+;|['#])/;
-const INNERMOST_LOOP = /\$(\w+),(\w+),(\w*);([^$`]*)`/;
+const FOR_EACH = /^#for (\$\w+) in (\w+)\n([\s\S]*?)^#endfor\n/gm;
+const DIRECTIVE = /^#(if|elif|else|endif|import)\b *(.*)\n/m;
+const LOOP = /^( *)@(unroll|rolled)(?:\((.*?)\))? for \(var (\w+) = 0u; \w+ < (\w+); \w+\+\+\) \{\n([\s\S]*?)^\1\}\n/gm;
+const CAPITALISED_NAME = /\b[A-Z][A-Z0-9]+\w*/g;
 
-/** Plain WGSL from one of the files in shaders/. */
-export function specialise(source: Source, constants: Constants): string {
-  const imported = new Set<Source>();
-  const branches: unknown[] = [];
-  let code = '';
-  const lookUp = (name: string): number | boolean => {
-    if (!(name in constants)) throw new Error(`The shader needs the constant ${name}.`);
-    return constants[name];
+function numberFor(term: string, constants: Constants): number {
+  if (/^\d+$/.test(term)) return Number(term);
+  const value = constants[term];
+  if (value === undefined) throw new Error(`The shader needs the constant ${term}.`);
+  return typeof value === 'object' ? value.length : Number(value);
+}
+
+/** Of the form `A && B > 1 || C`, without brackets. */
+function holds(condition: string, constants: Constants): boolean {
+  const isTrue = (comparison: string): boolean => {
+    const [greater, less = '0'] = comparison.split(' > ');
+    return numberFor(greater, constants) > numberFor(less, constants);
   };
-  const add = (piece: Source[number]): void => {
-    if (typeof piece === 'string') {
-      for (const text of piece.replace(PHRASE, (sign) => PHRASES[sign.charCodeAt(0)]).split(BRANCH_MARK)) {
-        if (text === '#') branches.pop();
-        else if (text === "'") branches.push(!branches.pop());
-        else if (text[0] === '?') branches.push(branches.every(Boolean) && lookUp(text.slice(1, -1)));
-        else if (branches.every(Boolean)) code += text;
-      }
-    } else if (branches.every(Boolean) && !imported.has(piece)) {
-      imported.add(piece);
-      piece.forEach(add);
+  return condition.split(' || ').some((all) => all.split(' && ').every(isTrue));
+}
+
+/** Resolves every directive that starts with `#`. A file that was imported before is left out. */
+function preprocess(source: ShaderSource, constants: Constants, imported: Set<ShaderSource>): string {
+  if (imported.has(source)) return '';
+  imported.add(source);
+  const repeated = source.text.replace(FOR_EACH, (_, variable: string, list: string, body: string) =>
+    (constants[list] as string[]).map((item) => body.replaceAll(variable, item)).join(''),
+  );
+  const pieces = repeated.split(DIRECTIVE);
+  // For each open `#if`: whether this branch is kept, or one before it was, or a later one may be.
+  const branches: ('kept' | 'passed' | 'waiting')[] = [];
+  const isKept = (): boolean => branches.every((branch) => branch === 'kept');
+  let code = pieces[0];
+  for (let at = 1; at < pieces.length; at += 3) {
+    const [directive, argument, text] = pieces.slice(at, at + 3);
+    if (directive === 'import') {
+      if (isKept()) code += preprocess(source.imports[argument], constants, imported);
+    } else if (directive === 'endif') {
+      branches.pop();
+    } else {
+      const waiting = directive === 'if' ? isKept() : branches.pop() === 'waiting';
+      branches.push(!waiting ? 'passed' : directive === 'else' || holds(argument, constants) ? 'kept' : 'waiting');
     }
-  };
-  add(source);
-  while (INNERMOST_LOOP.test(code)) {
-    code = code.replace(INNERMOST_LOOP, (_, index, bound, flag, body) => {
-      const length = Number(bound) || Number(lookUp(bound));
-      // SwiftShader runs the body once more after a test at the top has failed.
-      const rolled = ` for(var ${index}=0u;;${index}++){${body} if(${index}==${length - 1}){break;}}`;
-      if (flag && !lookUp(flag)) return rolled;
-      // Drivers keep an array in registers only if every index is a constant, and not all of them unroll.
-      return Array.from({ length }, (_, i) => ` {const ${index}=${i}u;${body} }`).join('');
-    });
+    if (isKept()) code += text;
   }
-  // These come last, as an `enable` or a `diagnostic` must precede every declaration.
-  for (const [name, value] of Object.entries(constants)) {
-    if (typeof value === 'number' && code.includes(name)) {
-      code += `const ${name} = ${value}${value === value >>> 0 ? 'u' : ''};\n`;
+  return `${code}\n`;
+}
+
+function expandLoops(code: string, constants: Constants): string {
+  return code.replace(LOOP, (_, indent, kind, condition, index, bound, inner) => {
+    const length = numberFor(bound, constants);
+    const body = expandLoops(inner, constants);
+    if (kind === 'rolled' || (condition && !holds(condition, constants))) {
+      // With the test at the top, SwiftShader runs the body once more after it has failed.
+      const test = `${indent}  if (${index} == ${length - 1}u) { break; }\n`;
+      return `${indent}for (var ${index} = 0u; ; ${index}++) {\n${body}${test}${indent}}\n`;
     }
+    // Drivers keep an array in registers only if every index is a constant, and not all of them unroll.
+    const copy = (_: unknown, i: number): string => `${indent}{ const ${index} = ${i}u;\n${body}${indent}}\n`;
+    return Array.from({ length }, copy).join('');
+  });
+}
+
+export function specialise(source: ShaderSource, constants: Constants): string {
+  const text = preprocess(source, constants, new Set());
+  let code = expandLoops(text, constants);
+  // These come last, as an `enable` or a `diagnostic` must precede every declaration.
+  for (const name of new Set(text.match(CAPITALISED_NAME))) {
+    const value = constants[name];
+    if (typeof value === 'boolean') code += `const ${name} = ${value};\n`;
+    if (typeof value === 'number') code += `const ${name} = ${value}${value === value >>> 0 ? 'u' : ''};\n`;
   }
   return code;
 }

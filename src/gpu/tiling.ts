@@ -7,8 +7,8 @@ export interface Tiling {
   shuffledLanes: number;
   /** Whether a thread keeps its gaps in registers, instead of reading its parts again in each pass. */
   resident: boolean;
-  /** Whether first-order kernels pass a workgroup's rows through its memory. */
-  staged: boolean;
+  /** Whether a workgroup's rows pass through its own memory, the tile. */
+  tiled: boolean;
   /** In a workgroup. */
   threads: number;
 }
@@ -23,10 +23,8 @@ export interface TilingPolicy {
   quadsPerBlock: number;
   /** The most lanes that use subgroup shuffles, where the device's subgroups are that large. */
   shuffledLanes: number;
-  /** The most parts, over all its rows, that a workgroup passes through its own memory. Three such tiles must fit there. */
+  /** The most parts in a row that passes through the tile. */
   tileParts: number;
-  /** The fewest threads in a workgroup whose rows are shared and have no tile. Such rows wait for each other in every loop. */
-  sharingThreads: number;
 }
 
 /** Threads are plentiful, registers are scarce, and neighbouring threads should read neighbouring words. */
@@ -36,42 +34,50 @@ export const HARDWARE_POLICY: TilingPolicy = {
   quadsPerBlock: 4,
   shuffledLanes: 128,
   tileParts: 1024,
-  sharingThreads: 64,
 };
 
-/** Barriers, loads and long code are dear. Longer runs than 512 parts would cost a thread's sums their accuracy. */
+/** On a software adapter, barriers, loads and long shaders are slow. Longer runs than 512 parts would cost a thread's sums their accuracy. */
 export const SOFTWARE_POLICY: TilingPolicy = {
   partsPerThread: 512,
   residentParts: 64,
   quadsPerBlock: 4,
   shuffledLanes: 128,
   tileParts: 0,
-  sharingThreads: 8,
 };
 
 /** Compatibility mode allows no more threads in a workgroup. */
 const MAX_THREADS = 128;
-const THREADS_WITH_OWN_ROWS = 64;
+
+/** An Apple compiler is reported to drop barriers in workgroups of up to 32 threads: KhronosGroup/MoltenVK#2711. */
+const MIN_THREADS = 64;
+
+/** The 16 KiB of workgroup memory that every device has, less the lanes' exchange and counters. */
+const TILE_BYTES = 16_384 - 16 * MIN_THREADS - 48;
+
+/** What a thread's quad takes in each section of the tile, where one word in 33 is empty. */
+const QUAD_BYTES = 16.5;
 
 /** The product of a longer block could leave the range of float32. */
 const MAX_QUADS = 8;
 
-export function tilingFor(parts: number, policy: TilingPolicy): Tiling {
+/** `sections`: how many buffers would be in the tile at once. */
+export function tilingFor(parts: number, policy: TilingPolicy, sections = 0): Tiling {
+  const wantsTile = sections > 0 && parts <= policy.tileParts;
+  const tileQuads = Math.floor(TILE_BYTES / (MIN_THREADS * sections * QUAD_BYTES));
+  const partsPerThread = Math.min(policy.partsPerThread, wantsTile ? 4 * tileQuads : Infinity);
   let lanes = 1;
-  while (lanes < MAX_THREADS && parts > lanes * policy.partsPerThread) lanes *= 2;
+  while (lanes < MAX_THREADS && parts > lanes * partsPerThread) lanes *= 2;
   const needed = Math.ceil(parts / (4 * lanes));
   const resident = 4 * needed <= policy.residentParts;
   const blocks = needed <= MAX_QUADS ? 1 : Math.ceil(needed / policy.quadsPerBlock);
-  const staged = resident && blocks === 1 && parts <= policy.tileParts;
-  const tileThreads = Math.min(MAX_THREADS, lanes * 2 ** Math.floor(Math.log2(policy.tileParts / parts)));
   return {
     lanes,
     shuffledLanes: Math.min(lanes, policy.shuffledLanes),
     blocks,
     quads: Math.ceil(needed / blocks),
     resident,
-    staged,
-    threads: staged ? tileThreads : lanes === 1 ? THREADS_WITH_OWN_ROWS : Math.max(lanes, policy.sharingThreads),
+    tiled: wantsTile && resident && blocks === 1 && lanes <= MIN_THREADS,
+    threads: Math.max(lanes, MIN_THREADS),
   };
 }
 

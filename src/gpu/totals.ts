@@ -1,9 +1,11 @@
-import type { GpuContext } from './context.js';
-import { WORD_BYTES } from './flags.js';
-import type { Program } from './programs.js';
+import sumShader from '../../shaders/sum.wgsl';
+import type { Output } from '../batch/description.js';
+import { bindingConstants } from './bindings.js';
+import type { KernelSignature } from './operation.js';
+import type { Variant } from './programs.js';
 import type { Recorder } from './recorder.js';
-import { sumShader } from './shaders.js';
 import { type Region, regionOf, type Span } from './span.js';
+import type { Layout } from './types.js';
 
 const THREADS = 64;
 const FAN_IN = 16;
@@ -11,21 +13,30 @@ const FAN_IN = 16;
 /** The most values that the totals of finished slices may take before they are added up. */
 const MAX_SUBTOTAL_VALUES = 2 ** 20;
 
-export type SumPrograms = [plain: Program, weighted: Program];
+export interface TotalPlan {
+  name: string;
+  sumOf: string;
+  /** One level of the sum: without and with weights, and for each, into scratch memory and into the caller's buffer. */
+  variants: Variant[][];
+}
 
-export function compileSums({ programs }: GpuContext): Promise<SumPrograms> {
-  const compile = (WEIGHTED: boolean): Promise<Program> =>
-    programs.get(sumShader, `${WEIGHTED}`, () => ({
-      constants: { THREADS, FAN_IN, WEIGHTED },
-      bindings: WEIGHTED ? ['terms', 'weights', 'sums'] : ['terms', 'sums'],
-    }));
-  return Promise.all([compile(false), compile(true)]);
+export function planTotal({ layouts }: KernelSignature, { name, sumOf }: Output): TotalPlan {
+  const variantOf = (bound: string[], sums: Layout | undefined): Variant => ({
+    shader: sumShader,
+    constants: { THREADS, FAN_IN, ...bindingConstants(sumShader, { bound }, { weights: layouts?.weights, sums }) },
+    bindings: { bound },
+  });
+  const variants = [
+    ['terms', 'sums'],
+    ['terms', 'sums', 'weights'],
+  ].map((bound) => [variantOf(bound, undefined), variantOf(bound, layouts?.[name])]);
+  return { name, sumOf: sumOf as string, variants };
 }
 
 /** Adds up one output over a batch that arrives in slices. A row holds `groups` entries, each with a total of its own. */
 export class Total {
   private readonly recorder: Recorder;
-  private readonly programs: SumPrograms;
+  private readonly variants: Variant[][];
   private readonly destination: Span;
   private readonly groups: number;
   private readonly width: number;
@@ -33,19 +44,12 @@ export class Total {
   private readonly subtotals: Span[];
   private filled = 0;
 
-  constructor(
-    recorder: Recorder,
-    programs: SumPrograms,
-    name: string,
-    destination: Span,
-    groups: number,
-    slices: number,
-  ) {
+  constructor(recorder: Recorder, { name, variants }: TotalPlan, destination: Span, groups: number, slices: number) {
     this.recorder = recorder;
-    this.programs = programs;
+    this.variants = variants;
     this.destination = destination;
     this.groups = groups;
-    this.width = destination.width / WORD_BYTES;
+    this.width = destination.values;
     this.capacity = Math.min(slices, Math.max(4, Math.floor(MAX_SUBTOTAL_VALUES / (groups * this.width))));
     const roles = slices <= 1 ? [] : slices <= this.capacity ? ['a'] : ['a', 'b'];
     this.subtotals = roles.map((role) => recorder.scratch(`${name} ${role}`, this.capacity * groups, this.width));
@@ -71,14 +75,14 @@ export class Total {
   }
 
   private sumUp(terms: Region, weights: Region | undefined, destination: Span, level = 0): void {
-    const { recorder, programs, groups, width } = this;
+    const { recorder, variants, groups, width } = this;
     const rows = terms.rows / groups;
     const entries = Math.max(1, Math.ceil(rows / FAN_IN)) * groups;
     const last = entries === groups;
     const sums = regionOf(last ? destination : recorder.scratch(`sum ${level % 2}`, entries, width), 0, entries);
     const workgroups = Math.ceil((entries * width) / THREADS);
-    const program = programs[weights ? 1 : 0];
-    recorder.dispatch(program, workgroups, { terms, weights, sums }, { empty: Number(rows === 0), groups, width });
+    const variant = variants[Number(weights !== undefined)][Number(sums.buffer === this.destination.buffer)];
+    recorder.dispatch(variant, workgroups, { terms, weights, sums }, { empty: Number(rows === 0), groups, width });
     if (!last) this.sumUp(sums, undefined, destination, level + 1);
   }
 }

@@ -1,5 +1,3 @@
-import type { DrawOptions, OutputName, ParameterName } from '../batch/types.js';
-
 // These merge with @webgpu/types or the DOM's own, and let an application with neither still type-check.
 declare global {
   interface GPUDevice {}
@@ -14,57 +12,39 @@ export interface AdapterSummary {
   software: boolean;
 }
 
-/** Rows of float32 in a buffer with STORAGE usage. A bare buffer means packed rows from its start. */
+/** How a buffer holds its rows. Arithmetic is float32 in any case. */
+export interface Layout {
+  /** The default is `'f32'`. */
+  format?: 'f32' | 'f16' | undefined;
+  /** All rows' first part, then all rows' second, and so on, as in one image of an NCHW tensor. */
+  planar?: boolean | undefined;
+}
+
+export interface LayoutsOption<Name extends string> {
+  /** For any input or output. The default is f32 in rows. */
+  layouts?: { [N in Name]?: Layout | undefined } | undefined;
+}
+
+/** Rows in a buffer with STORAGE usage. A bare buffer means packed rows from its start. */
 export type BufferArgument =
   | GPUBuffer
   | {
       buffer: GPUBuffer;
-      /** In bytes, a multiple of 4. */
+      /** In bytes, a multiple of a value's size. */
       offset?: number | undefined;
-      /** Bytes from one row to the next, a multiple of 4. For an input, 0 broadcasts its one row. */
+      /** Bytes from one row to the next. For an input, 0 broadcasts its one row. */
       stride?: number | undefined;
+      /** In a planar buffer: bytes from one part's plane to the next. The default leaves no gap. */
+      partStride?: number | undefined;
     };
 
-export interface KernelOptions<Name extends OutputName = OutputName, Parameter extends ParameterName = ParameterName> {
-  parts: number;
-  parameter: Parameter;
-  outputs: readonly Name[];
-  /** Divide each row of `x` by its sum, whatever that is. */
-  close?: boolean | undefined;
-  /** Evaluate every row of `x` against each of `parameterRows` rows of parameters. */
-  allPairs?: boolean | undefined;
-}
-
-export type EncodeArguments<Name extends OutputName = OutputName, Parameter extends ParameterName = ParameterName> = {
+/** The arguments that every kernel has, the buffers that this one needs, and those that it may take. */
+export type RowArguments<Buffers extends string, Optional extends string = never> = {
   /** Rows in the batch; with `allPairs`, rows of `x`. */
-  rows: number;
-  /** With `allPairs` only: rows of parameters. */
-  parameterRows?: number | undefined;
-  x?: BufferArgument | undefined;
-  /** For `covarianceProduct`. */
-  vector?: BufferArgument | undefined;
-  /** One float32 a row, for the totals. */
-  weights?: BufferArgument | undefined;
-  /** Receives one u32 a row: a `RowStatus`. */
-  status?: BufferArgument | undefined;
-} & { [N in Name | Parameter]: BufferArgument };
-
-/** The arguments that every kernel has, and its buffers. */
-export type RowArguments<Buffers extends string> = {
   rows: number;
   /** Receives one u32 a row of results: a `RowStatus`. */
   status?: BufferArgument | undefined;
-} & { [N in Buffers]: BufferArgument };
-
-/** The arguments of the kernel for each of the engine's other methods. Its output has the method's name. */
-export interface MethodArguments<Parameter extends string> {
-  klDivergence: RowArguments<Parameter | 'q' | 'klDivergence'>;
-  logMgf: RowArguments<Parameter | 't' | 'logMgf'>;
-  sample: RowArguments<Parameter | 'sample'> & DrawOptions;
-  etaFromMean: RowArguments<'mean' | 'etaFromMean'>;
-}
-
-export type FitArguments = RowArguments<'x' | 'eta'> & { weights?: BufferArgument | undefined };
+} & { [N in Buffers]: BufferArgument } & { [N in Optional]?: BufferArgument | undefined };
 
 export interface KernelOf<Arguments> {
   /**
@@ -73,7 +53,3 @@ export interface KernelOf<Arguments> {
    */
   encode(target: GPUCommandEncoder | GPUComputePassEncoder, buffers: Arguments): void;
 }
-
-export type Kernel<Name extends OutputName = OutputName, Parameter extends ParameterName = ParameterName> = KernelOf<
-  EncodeArguments<Name, Parameter>
->;

@@ -23,7 +23,8 @@ export function describeConformance(name) {
       precision: name === 'cpu' ? 'float64' : 'float32',
       // Where the two tilings agree, the hardware one has run the very same shaders.
       covers: (parts) =>
-        name !== 'software' || !isDeepStrictEqual(tilingFor(parts, HARDWARE_POLICY), tilingFor(parts, SOFTWARE_POLICY)),
+        name !== 'software' ||
+        !isDeepStrictEqual(tilingFor(parts, HARDWARE_POLICY, 1), tilingFor(parts, SOFTWARE_POLICY, 1)),
     };
     for (const method of [
       'evaluate',

@@ -1,8 +1,7 @@
 import { drawStatistics } from '../../harness/draws.js';
 import { onOwnDevice } from './support.js';
 
-/** `cost <= allowance`, whose names the build has shortened. */
-const ACCEPTANCE = /(?<=&&)\w+<=\w+(?=&&)/;
+const ACCEPTANCE = 'cost <= allowance';
 
 /** Draws from each row with a shader from which the test of acceptance has been cut. */
 export function drawWithoutAcceptance(rows, count) {

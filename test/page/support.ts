@@ -1,15 +1,5 @@
 import { createEngine } from '../../dist/index.js';
-import { plainDevice, watchBuffers } from '../../harness/gpu.js';
-import { requestAdapter } from '../../src/gpu/adapter.js';
-import { requestDevice } from '../../src/gpu/device-keeper.js';
-
-/** With subgroups where there are any, and without the name by which the engine knows a software adapter. */
-async function deviceTakenForHardware() {
-  const device = await requestDevice(await requestAdapter());
-  return Object.defineProperty(device, 'adapterInfo', {
-    value: { subgroupMinSize: device.adapterInfo.subgroupMinSize },
-  });
-}
+import { deviceTakenForHardware, plainDevice, watchBuffers } from '../../harness/gpu.js';
 
 /** Runs a scenario on an engine with the application's device. It fails if any error reaches the application's scopes. */
 export async function onOwnDevice(scenario, asHardware = false) {

@@ -26,7 +26,7 @@ async function runOnce(device, code, buffers) {
 
 export function topPartOf(gaps) {
   const constants = rowConstants(gaps.length, 'eta', tilingFor(gaps.length, SOFTWARE_POLICY));
-  const code = `${specialise(topPart.source, constants)}
+  const code = `${specialise(topPart, constants)}
     @compute @workgroup_size(1) fn main() { words[0].x = f32(findTopPart()); }`;
   return onOwnDevice(async ({ device }) => {
     const buffer = storageBuffer(device, gaps);

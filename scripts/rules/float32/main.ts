@@ -1,4 +1,4 @@
-// Searches for the GPU's quadrature rules, and writes them to shaders/lib/rules.wgsl.
+// Searches for the GPU's quadrature rules, and writes them to shaders/lib/contour/rules.wgsl.
 import { writeFileSync } from 'node:fs';
 import { RULES, type Rule } from '../../../src/gpu/rules.js';
 import { CENTRE, LEAST_SKEW, LOG_Z_WEIGHT, layoutOf, ROUNDING, SADDLE_TOLERANCE, trialShift } from './model.js';
@@ -59,4 +59,4 @@ const tables = RULES.map((rule) => {
   return `#if UP_TO_${rule.parts}\n// ${summary}\n${declare(declarations(rule, found))}#endif\n`;
 });
 const shared = declare({ SADDLE_TOLERANCE, LEAST_SKEW, CENTRE });
-writeFileSync('shaders/lib/rules.wgsl', [HEADER, shared, ...tables].join('\n'));
+writeFileSync('shaders/lib/contour/rules.wgsl', [HEADER, shared, ...tables].join('\n'));

@@ -1,4 +1,4 @@
-// How a rule's constants place its nodes for a row, as shaders/lib/saddle.wgsl does, and the errors that follow.
+// How a rule's constants place its nodes for a row, as shaders/lib/contour/saddle.wgsl does, and the errors that follow.
 import type { Rule } from '../../../src/gpu/rules.js';
 import type { Residual } from './fit.js';
 import { integrandsAt, powerSum, type Row } from './rows.js';

@@ -1,0 +1,44 @@
+// Which row a thread works on.
+// Needs from its importer: the uniform `view`, with `idleRows`, the rows that the last workgroup has room for and does
+// not get. Unlike the number of rows it takes few values, so the host can reuse the uniform's buffer.
+#import rows/lanes
+
+struct Invocation {
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+#if SHUFFLED_LANES > 1
+  @builtin(subgroup_invocation_id) index: u32,
+#else
+  @builtin(local_invocation_index) index: u32,
+#endif
+}
+
+// Threads past the last row repeat it, as they must still reach every barrier, and store nothing.
+struct Task {
+  row: u32,
+  idle: bool,
+  // Layers other than the first exist only to share out a row's K × K results.
+  layer: u32,
+  // Of the whole workgroup.
+  firstRow: u32,
+  rows: u32,
+}
+
+var<private> task: Task;
+
+fn takeTask(invocation: Invocation) {
+  numberThread(invocation.index);
+  let firstRow = invocation.group.x * (THREADS / LANES);
+  let rows = THREADS / LANES - select(0u, view.idleRows, invocation.group.x + 1u == invocation.groups.x);
+  let row = thread >> firstTrailingBit(LANES);
+  task = Task(firstRow + min(row, rows - 1u), row >= rows, select(0u, invocation.group.y, LAYERS > 1u), firstRow, rows);
+}
+
+fn storesParts() -> bool {
+  return !task.idle & (task.layer == 0u);
+}
+
+// Whether this thread is the one to write the row's single values.
+fn leadsRow() -> bool {
+  return storesParts() & (lane() == 0u);
+}
