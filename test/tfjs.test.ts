@@ -83,10 +83,8 @@ describe('an example prints its table and draws its curves', () => {
           .map((name) => join(CC_DATA, name))
       : [],
   );
-  const cases = [['distillation', ['--digits', '250', '--seeds', '1', '--epochs', '2'], 12]];
-  if (elections.length === 2) cases.push(['election', [...elections, '--epochs', '3'], 18]);
 
-  it.each(cases)('%s', (name, args, curves) => {
+  function expectTableAndCurves(name, args, curves) {
     const out = join(folder, `${name}.svg`);
     const printed = execFileSync(
       process.execPath,
@@ -95,5 +93,13 @@ describe('an example prints its table and draws its curves', () => {
     );
     expect(printed.match(/^\|.*\| \d+\.\d+ .*$/gm).length).toBe(curves + 1);
     expect(readFileSync(out, 'utf8').match(/<path d="[^"]*" stroke="#/g).length).toBe(curves);
+  }
+
+  it('distillation', () =>
+    expectTableAndCurves('distillation', ['--digits', '250', '--seeds', '1', '--epochs', '2'], 12));
+
+  it('election', (context) => {
+    if (elections.length < 2) context.skip('CC_DATA names no folder with the results of 2019 and 2017.');
+    expectTableAndCurves('election', [...elections, '--epochs', '3'], 18);
   });
 });

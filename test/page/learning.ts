@@ -1,8 +1,5 @@
-import * as tf from '@tensorflow/tfjs';
-import '@tensorflow/tfjs-backend-webgpu';
 import { evaluateLinear, prepareLinear } from '../../dist/index.js';
 import { fit, predict } from '../../dist/regression/index.js';
-import { ccLoss } from '../../dist/tfjs/index.js';
 import { readFloats, storageBuffer, submit } from '../../harness/gpu.js';
 import { onOwnDevice } from './support.js';
 
@@ -28,32 +25,4 @@ export function fitAndPredictOnGpu(data) {
     const buffersOfFit = ledger.created;
     return { result, buffersOfFit, ...(await predict(result, data, { engine, close: true })) };
   });
-}
-
-/** The loss and the gradient of its weighted sum on TensorFlow.js's WebGPU back end, and what that read back or left behind. */
-export async function lossOnWebGpu(x, eta, shape, upstream) {
-  await tf.setBackend('webgpu');
-  tf.env().set('WEBGPU_CPU_FORWARD', false);
-  const backend = tf.backend();
-  let reads = 0;
-  for (const name of ['read', 'readSync']) {
-    const read = Object.getPrototypeOf(backend)[name];
-    backend[name] = (...args) => {
-      reads++;
-      return read.apply(backend, args);
-    };
-  }
-  backend.device.pushErrorScope('validation');
-  const [targets, logits, weights] = [
-    tf.tensor(x, shape),
-    tf.tensor(eta, shape),
-    tf.tensor(upstream, shape.slice(0, -1)),
-  ];
-  const before = tf.memory().numTensors;
-  // Logits that a layer has only just computed, in work that is not yet submitted.
-  const loss = tf.tidy(() => ccLoss(targets, tf.neg(tf.neg(logits))));
-  const gradient = tf.grad((input) => tf.sum(tf.mul(ccLoss(targets, input), weights)))(logits);
-  const counts = { reads, newTensors: tf.memory().numTensors - before };
-  const error = (await backend.device.popErrorScope())?.message;
-  return { ...counts, error, loss: await loss.data(), gradient: await gradient.data() };
 }

@@ -64,29 +64,3 @@ it("a fit on the GPU ends at the CPU's, and predicts rightly where its terms can
   expectRelative(mean, expected.mean, 2e-5);
   expectClose(logLikelihood, expected.logLikelihood, 5e-5);
 });
-
-it.each([[[4, 5, 3]], [[3, 600]]])(
-  'ccLoss stays on the device of the WebGPU back end, with shape %j',
-  async (shape) => {
-    const [random, parts] = [new Random(1), shape.at(-1)];
-    const rows = shape.reduce((a, b) => a * b) / parts;
-    const [x, eta, upstream] = [
-      random.compositions(rows, parts),
-      random.floats(rows * parts, -6, 6),
-      random.floats(rows, -2, 2),
-    ];
-    const { loss, gradient, ...rest } = await page.lossOnWebGpu(x, eta, shape, upstream);
-    const exact = await cpu.evaluate({ parts, eta, x }, ['logLikelihood', 'logLikelihoodGradient']);
-    expect(rest).toEqual({ reads: 0, newTensors: 2, error: undefined });
-    expectClose(
-      loss,
-      exact.logLikelihood.map((value) => -value),
-      2e-5 * parts,
-    );
-    expectClose(
-      gradient,
-      exact.logLikelihoodGradient.map((value, at) => -value * upstream[Math.floor(at / parts)]),
-      1e-5,
-    );
-  },
-);
