@@ -14,7 +14,7 @@ export type {
 export type { BernoulliOutput, BernoulliParameter, ContinuousBernoulli } from './engine/bernoulli.js';
 export { continuousBernoulli } from './engine/bernoulli.js';
 export { createEngine } from './engine/engine.js';
-export { evaluateSync } from './engine/evaluate-sync.js';
+export { evaluateSync, klDivergenceSync } from './engine/evaluate-sync.js';
 export type { LinearArguments, LinearKernelOptions, LinearOutput } from './engine/linear.js';
 export { evaluateLinear, prepareLinear } from './engine/linear.js';
 export type { DataSet, Fit, FitArguments } from './engine/maximum-likelihood.js';
