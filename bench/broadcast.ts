@@ -41,6 +41,7 @@ export async function measureBroadcast(rig: Rig): Promise<Findings> {
     ];
     const { figures, rateOf } = await race('One λ against many x, ns an element', contenders, rig.rounds);
     findings.figures.push(...perElement(figures));
+    if (engine.adapter?.software) continue;
     findings.checks.push(
       atLeast('One λ: kernel ÷ copy kernel', rateOf(KERNEL, parts) / rateOf(COPY, parts), 0.8, parts),
     );

@@ -22,6 +22,8 @@ export interface Feature {
   outputs: Record<string, number>;
   /** Its rows are fewer by this factor, to keep the run short. */
   thinning?: number;
+  /** By K: the most that its kernel should cost, in rows of value plus gradient. */
+  mostCost?: Record<number, number>;
   /** Inputs that all rows share. */
   shared?: Inputs;
   /** For what `evaluate` and `stream` do not offer. */
@@ -65,6 +67,7 @@ export function categoricalFeatures(parts: number, rows: number): Feature[] {
       inputs: { eta, q: eta.map((logit, i) => logit + parts * t[i]) },
       outputs: { klDivergence: 1 },
       thinning: 2,
+      mostCost: { 10: 3, 1000: 3 },
       call: divergence,
     },
     {
@@ -109,6 +112,7 @@ export function categoricalFeatures(parts: number, rows: number): Feature[] {
       shared: { coefficients },
       outputs: { logLikelihood: 1 },
       thinning: 2,
+      mostCost: { 1000: 2 },
       call: (engine, { predictors, x }) =>
         evaluateLinear(engine, { parts, coefficients, predictors, x }, ['logLikelihood']),
       prepare: (engine) => prepareLinear(engine, { parts, terms: TERMS, outputs: ['logLikelihood'] }),

@@ -88,6 +88,11 @@ export async function measureFeatures(rig: Rig): Promise<Findings> {
     const label = parts === ONE_PART ? 'Continuous Bernoulli' : `K = ${parts.toLocaleString('en-US')}`;
     const { figures, rateOf } = await race(`${label}, rows a second`, contenders, rig.rounds);
     findings.figures.push(...figures);
+    for (const { name, mostCost } of features) {
+      if (!mostCost?.[parts]) continue;
+      const cost = rateOf(BASELINE, 'GPU, encode') / rateOf(name, 'GPU, encode');
+      findings.checks.push(atMost(`GPU, encode: cost of ${name} ÷ value plus gradient`, cost, mostCost[parts], parts));
+    }
     for (const column of parts in DRAW_TARGETS ? ['GPU, encode', 'CPU'] : []) {
       const draws = features.filter(({ outputs }) => 'sample' in outputs).map(({ name }) => rateOf(name, column));
       const cost = rateOf(BASELINE, column) / Math.min(...draws);

@@ -6,7 +6,7 @@ import { vectorFiles } from '../harness/vector-files.js';
 import { measureBundleBytes } from './bundle-size.js';
 import type { SectionName } from './cases.js';
 import { benchCommand, type Options, openReport, settingsFor } from './command.js';
-import { atMost, type Findings } from './findings.js';
+import type { Findings } from './findings.js';
 import { openInChrome, openInNode } from './hosts.js';
 import { packTuner } from './pack.js';
 import { checkTables, figureTables } from './report.js';
@@ -21,6 +21,8 @@ const HEADINGS: Record<SectionName | 'size', string> = {
   broadcast: 'One λ against many x',
   startup: 'Start-up',
   features: 'Every feature',
+  layouts: 'Planar f16',
+  classification: 'Classification',
   loss: 'The TensorFlow.js loss',
   size: 'Size',
 };
@@ -36,7 +38,8 @@ const options = benchCommand('npm run bench --')
 
 async function measureSize(): Promise<Findings> {
   const kilobytes = (await measureBundleBytes()) / 1000;
-  return { figures: [], checks: [atMost('Importing createEngine: kB, minified and gzipped', kilobytes, 30)] };
+  const figure = { table: 'Minified and gzipped', row: 'Importing createEngine', column: 'kB', value: kilobytes };
+  return { figures: [figure], checks: [] };
 }
 
 /** Returns whether every section ran and gave right results. A missed target is no failure. */

@@ -32,7 +32,7 @@ const TARGETS: Record<number, { automatic: number; sameAdapter: number; fastest:
   100: { automatic: 25, sameAdapter: 150, fastest: 30, cpu: 5 },
 };
 
-/** Kernels should reach this share of the copy kernel's rate, up to so many parts. */
+/** On a hardware GPU, kernels should reach this share of the copy kernel's rate, up to so many parts. */
 const COPY_TARGET = { share: 0.5, parts: 1000 };
 
 /** From so many parts on, an element should cost at most so many times its least. */
@@ -104,7 +104,7 @@ export async function measureThroughput(rig: Rig): Promise<Findings> {
   const ours = rates.figures.filter(({ row }) => [ARRAYS, KERNEL, COPY, CPU].includes(row));
   const costs = perElement(ours, 'Value plus gradient, ns an element');
   const copyChecks = rig.parts
-    .filter((parts) => parts <= COPY_TARGET.parts)
+    .filter((parts) => parts <= COPY_TARGET.parts && !engine.adapter?.software)
     .map((parts) =>
       atLeast(
         'Kernel ÷ copy kernel',

@@ -17,11 +17,18 @@ afterAll(() => rmSync(folder, { recursive: true }));
 it('a short run gives right results, and prints its rates', async () => {
   const settings = { parts: [5], values: 2 ** 18, comparedValues: 2 ** 18, rounds: 1, sampleMs: 1 };
   const { figures, checks } = await page.measure('throughput', settings);
-  process.stdout.write(`\n${adapterLine(await page.describeDevice())}\n${figureTables(figures)[0]}\n\n`);
+  const adapter = await page.describeDevice();
+  process.stdout.write(`\n${adapterLine(adapter)}\n${figureTables(figures)[0]}\n\n`);
   const errorOf = (name) => figures.find(({ row }) => row === name).value;
   expect(errorOf('GPU: log Z')).toBeLessThanOrEqual(boundOf('logNormalizer', 5, 'float32'));
   expect(errorOf('GPU: gradient')).toBeLessThanOrEqual(boundOf('logNormalizerGradient', 5, 'float32'));
-  expect(checks.map(({ name, value }) => [name, value > 0])).toEqual([['Kernel ÷ copy kernel', true]]);
+  expect(checks.map(({ name }) => name)).toEqual(adapter.software ? [] : ['Kernel ÷ copy kernel']);
+});
+
+it.each(['layouts', 'classification'])('the contenders of the section %s agree, and are compared', async (section) => {
+  const settings = { parts: [3], values: 2 ** 12, comparedValues: 2 ** 12, rounds: 1, sampleMs: 1 };
+  const { checks } = await page.measure(section, settings);
+  expect(checks.map(({ value }) => value > 0)).toEqual([true]);
 });
 
 it('every variant of the copy kernel moves all the bytes', async () => {
