@@ -2,9 +2,9 @@
 import { openModule, type Remote } from '../harness/browser.js';
 import type * as Engines from '../harness/engines.js';
 import * as local from '../harness/engines.js';
-import { type Errors, type Precision, SECOND_MOMENTS, scaledError, worstErrors } from '../harness/errors.js';
+import { type Errors, type Precision, SECOND_MOMENTS, worstErrors } from '../harness/errors.js';
 import { pairErrors, readPairs } from '../harness/pairs.js';
-import { publishedLogAboveTop } from '../harness/published-sum.js';
+import { isWrong, publishedLogAboveTop } from '../harness/published-sum.js';
 import { readVectors, vectorFiles } from '../harness/vector-files.js';
 import type { VectorBatch } from '../harness/vectors.js';
 import type { FloatArray } from '../src/index.js';
@@ -13,17 +13,16 @@ import { showError, table } from './report.js';
 const SCALARS = ['logNormalizer', 'logLikelihood', 'entropy'] as const;
 const VECTORS = ['mean', 'logNormalizerGradient', 'logLikelihoodGradient'] as const;
 const BANDS = [2, 3, 5, 10, 32, 64, 256, 1024, 65_536];
-const FAILURE = 1e-3;
 const CLOSED_FORM_PARTS = 1024;
 
-/** The share of rows on which log Z is off by more than FAILURE. Rows with ties, where it is 0 / 0, are left out. */
+/** The share of rows on which the closed form is wrong. Rows with ties, where it is 0 / 0, are left out. */
 function failureRate(batches: VectorBatch[], round: (value: number) => number): string {
   const failed = batches.flatMap(({ parts, batch, truth }) =>
     Array.from(truth.logAboveTop).flatMap((exact, row) => {
       if (!batch.eta || parts > CLOSED_FORM_PARTS) return [];
       const eta = Array.from((batch.eta as Float32Array).subarray(row * parts, (row + 1) * parts));
       if (new Set(eta).size < parts || eta.includes(-Infinity)) return [];
-      return [scaledError(publishedLogAboveTop(eta, round), exact, Math.max(1, Math.abs(exact)), 'float64') > FAILURE];
+      return [isWrong(publishedLogAboveTop(eta, round), exact)];
     }),
   );
   return failed.length === 0 ? '' : `${Math.round((100 * failed.filter(Boolean).length) / failed.length)}%`;

@@ -1,5 +1,6 @@
 // Shows the part that the address names, and starts each part the first time that it is shown.
 import { byId, messageOf } from './ui/dom.js';
+import { holdInput } from './ui/early-input.js';
 
 const PARTS: Record<string, () => Promise<{ start(): unknown }>> = {
   explore: () => import('./explore/explore.js'),
@@ -18,9 +19,11 @@ async function showPart(): Promise<void> {
   document.title = `${byId(`${shown}-link`).textContent} · continuous-categorical`;
   if (started.has(shown)) return;
   started.add(shown);
+  const replayInput = holdInput(byId(`${shown}-part`));
   try {
     await (await PARTS[shown]()).start();
     byId(`${shown}-part`).ariaBusy = 'false';
+    replayInput();
   } catch (error) {
     byId('page-error').textContent = `This part could not start. Try reloading the page. ${messageOf(error)}`;
   }

@@ -1,10 +1,14 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { build, context, type Metafile, type Plugin } from 'esbuild';
+import { build, type Metafile, type Plugin } from 'esbuild';
+import { preview } from 'vite';
+import { ISOLATED } from '../harness/isolation.js';
 import { licencesOf } from '../scripts/licences.mjs';
 import { ROOT } from '../scripts/set-up.mjs';
 
 const HOST = '127.0.0.1';
+const FIRST_PORT = 8000;
 const COPIED = {
   'index.html': 'demo/index.html',
   'icon.svg': 'demo/icon.svg',
@@ -55,7 +59,12 @@ export async function buildSite(folder: string): Promise<Metafile> {
 
 /** Without a port it takes the first free one from 8000. */
 export async function serveSite(folder: string, port?: number): Promise<{ url: string; close(): Promise<void> }> {
-  const server = await context({ logLevel: 'silent' });
-  const address = await server.serve({ servedir: folder, host: HOST, ...(port !== undefined && { port }) });
-  return { url: `http://${HOST}:${address.port}/`, close: () => server.dispose() };
+  const server = await preview({
+    configFile: false,
+    appType: 'mpa',
+    logLevel: 'silent',
+    build: { outDir: folder },
+    preview: { host: HOST, port: port ?? FIRST_PORT, strictPort: port !== undefined, headers: ISOLATED, cors: false },
+  });
+  return { url: `http://${HOST}:${(server.httpServer.address() as AddressInfo).port}/`, close: () => server.close() };
 }

@@ -7,3 +7,10 @@ export function publishedLogAboveTop(eta: number[], round: (value: number) => nu
   });
   return Math.log(terms.reduce((sum, term) => round(sum + term)));
 }
+
+export const WRONG_BY = 1e-3;
+
+/** The one rule by which the closed form's log Z is called wrong: it is off by more than WRONG_BY, or is no number. */
+export function isWrong(logNormalizer: number, exact: number): boolean {
+  return !(Math.abs(logNormalizer - exact) <= WRONG_BY);
+}

@@ -5,12 +5,13 @@ import { describeAdapter, gpuEngine } from '../ui/gpu.js';
 import { fillTable } from '../ui/table.js';
 import { Task } from '../ui/task.js';
 import { errorCurves, errorPlot, rateCurves, ratePlot } from './charts.js';
-import { conformanceTable, headlines, markdownReport, rateTable, whereItRan } from './report.js';
+import { conformanceTable, ERROR_RULES, headlines, markdownReport, rateTable, whereItRan } from './report.js';
 import type { BenchmarkRequest, BenchmarkResult } from './types.js';
 
 function showResult(result: BenchmarkResult, rateChart: Chart, errorChart: Chart): void {
   byId('benchmark-results').hidden = false;
   byId('benchmark-where').textContent = [whereItRan(result), ...result.notes].join(' ');
+  byId('error-rules').textContent = ERROR_RULES;
   fillFigures(byId('benchmark-figures'), headlines(result));
   byId('rate-legend').replaceChildren(...legendOf(rateCurves(result)));
   byId('error-legend').replaceChildren(...legendOf(errorCurves(result)));

@@ -2,19 +2,21 @@ import { axisX, dot, lineY, type Markish, type PlotOptions, ruleY, text } from '
 import { boundOf } from '../../harness/errors.js';
 import type { Series } from '../ui/chart.js';
 import { showRate } from '../ui/format.js';
-import { contenderLabels, deviceName, timedParts } from './report.js';
+import { contenderLabels, deviceName, rateOf, timedParts } from './report.js';
 import type { BenchmarkResult, Conformance, Contender } from './types.js';
 
 export interface Curve extends Series {
   /** K, and the value there. */
   points: [number, number][];
+  dashed?: boolean;
 }
 
 const COLOURS: Record<Contender, string> = {
   kernel: 'var(--violet)',
   arrays: 'var(--teal)',
   cpu: 'var(--grey)',
-  closedForm: 'var(--orange)',
+  closedFormGpu: 'var(--orange)',
+  closedFormCpu: 'var(--red)',
 };
 
 /** Errors beyond these are drawn at them. */
@@ -27,8 +29,11 @@ const FRAME: PlotOptions = {
   marginLeft: 48,
 };
 
-function marksOf({ points, colour }: Curve): Markish[] {
-  return [lineY(points, { x: '0', y: '1', stroke: colour, strokeWidth: 2 }), dot(points, { fill: colour, r: 3.5 })];
+function marksOf({ points, colour, dashed }: Curve): Markish[] {
+  return [
+    lineY(points, { x: '0', y: '1', stroke: colour, strokeWidth: 2, strokeDasharray: dashed ? '5 5' : 'none' }),
+    dot(points, { fill: colour, r: 3.5 }),
+  ];
 }
 
 /** By `text`, since a log scale's own format leaves some ticks blank. */
@@ -40,12 +45,16 @@ export function rateCurves(result: BenchmarkResult): Curve[] {
   return contenderLabels(result).map(([name, label]) => ({
     label,
     colour: COLOURS[name],
-    points: result.rates.filter(({ contender }) => contender === name).map((rate) => [rate.parts, rate.rowsPerSecond]),
+    dashed: name === 'closedFormGpu' || name === 'closedFormCpu',
+    points: timedParts(result).flatMap((parts): Curve['points'] => {
+      const rate = rateOf(result, name, parts);
+      return rate ? [[parts, rate.rowsPerSecond]] : [];
+    }),
   }));
 }
 
 export function ratePlot(result: BenchmarkResult): PlotOptions {
-  const powers = result.rates.map(({ rowsPerSecond }) => Math.log10(rowsPerSecond));
+  const powers = rateCurves(result).flatMap(({ points }) => points.map(([, rate]) => Math.log10(rate)));
   const [low, high] = [Math.floor(Math.min(...powers)), Math.ceil(Math.max(...powers))];
   const ticks = Array.from({ length: high - low + 1 }, (_, i) => 10 ** (low + i));
   return {
@@ -74,7 +83,7 @@ export function errorCurves(result: BenchmarkResult): Curve[] {
   return [
     curve(`${deviceName(result)}, float32, worst fixture`, COLOURS.arrays, ({ gpu }) => gpu?.error),
     curve('CPU, float64, worst fixture', COLOURS.cpu, ({ cpu }) => cpu.error),
-    curve('Closed form, float32, median row', COLOURS.closedForm, ({ closedForm }) => closedForm?.medianError),
+    curve('Closed form, float32, median row', COLOURS.closedFormGpu, ({ closedForm }) => closedForm?.medianError),
   ].filter(({ points }) => points.length > 0);
 }
 

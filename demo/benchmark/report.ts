@@ -1,7 +1,15 @@
 // The results in words and tables, for the page and for the clipboard alike.
+import { WRONG_BY } from '../../harness/published-sum.js';
 import { showCount, showNumber, showRate } from '../ui/format.js';
 import { describeAdapter } from '../ui/gpu.js';
 import type { BenchmarkResult, Conformance, Contender, Rate } from './types.js';
+
+const HEADLINE_PARTS = 10;
+
+export const ERROR_RULES = [
+  'The errors shown are those of log Z, divided by the largest of 1, |log Z| and the size of the top logit.',
+  `The closed form counts as wrong on a row where its log Z, undivided, is off by more than ${WRONG_BY} or is no number.`,
+].join(' ');
 
 export interface TextTable {
   header: string[];
@@ -19,14 +27,17 @@ export function contenderLabels(result: BenchmarkResult): [Contender, string][] 
   const labels: [Contender, string][] = [
     ['kernel', `${device}, kernel alone`],
     ['arrays', `${device}, arrays in and out`],
+    ['closedFormGpu', `Closed form, ${device}`],
     ['cpu', 'CPU, float64'],
-    ['closedForm', `Closed form, ${device}`],
+    ['closedFormCpu', 'Closed form, CPU'],
   ];
   return labels.filter(([name]) => result.rates.some(({ contender }) => contender === name));
 }
 
+/** Where a contender was timed in several forms, this is the fastest. */
 export function rateOf({ rates }: BenchmarkResult, contender: Contender, parts: number): Rate | undefined {
-  return rates.find((rate) => rate.contender === contender && rate.parts === parts);
+  const forms = rates.filter((rate) => rate.contender === contender && rate.parts === parts);
+  return forms.sort((a, b) => b.rowsPerSecond - a.rowsPerSecond)[0];
 }
 
 export function timedParts({ rates }: BenchmarkResult): number[] {
@@ -49,7 +60,7 @@ export function whereItRan({ adapter }: BenchmarkResult): string {
 export function rateTable(result: BenchmarkResult): TextTable {
   const labels = contenderLabels(result);
   const show = (rate: Rate | undefined): string =>
-    rate ? `${showRate(rate.rowsPerSecond)} ±${Math.round(50 * rate.spread)}%` : '';
+    rate ? `${showRate(rate.rowsPerSecond)} ±${Math.round(50 * rate.spread)}%${rate.form ? `, ${rate.form}` : ''}` : '';
   return {
     header: ['K', ...labels.map(([, label]) => label)],
     rows: timedParts(result).map((parts) => [
@@ -79,23 +90,30 @@ export function conformanceTable(result: BenchmarkResult): TextTable {
   };
 }
 
+function speedHeadlines(result: BenchmarkResult, where: string, own: Contender, rival: Contender): [string, string][] {
+  const [ours, theirs] = [own, rival].map((contender) => rateOf(result, contender, HEADLINE_PARTS));
+  if (!ours) return [];
+  const rate: [string, string] = [showRate(ours.rowsPerSecond), `Rows of ${HEADLINE_PARTS} parts a second (${where})`];
+  if (!theirs) return [rate];
+  const ratio = showNumber(ours.rowsPerSecond / theirs.rowsPerSecond, 2);
+  return [rate, [`${ratio}×`, `As fast as the closed form at its fastest (${where}, ${theirs.form})`]];
+}
+
 /** A figure and what it is. */
 export function headlines(result: BenchmarkResult): [string, string][] {
   const { conformance, adapter } = result;
   const failed = conformance.filter((entry) => failuresOf(entry).length > 0);
   const rows = conformance.reduce((sum, entry) => sum + entry.rows, 0);
   const worst = Math.max(...conformance.map(({ gpu, cpu }) => (gpu ?? cpu).error));
-  const [device, contender] = adapter ? [deviceName(result), 'arrays' as const] : ['CPU', 'cpu' as const];
-  const [ours, rival] = [contender, 'closedForm' as const].map((name) => rateOf(result, name, 10)?.rowsPerSecond);
-  const lines: [string, string][] = [
+  const device = adapter ? deviceName(result) : 'CPU';
+  return [
     failed.length === 0
       ? ['Passed', `All ${showCount(rows)} fixture rows are within bounds`]
       : ['FAILED', `Out of bounds at K = ${failed.map(({ parts }) => parts).join(', ')}`],
     [showError(worst), `Worst error of log Z (${device})`],
+    ...speedHeadlines(result, device, 'arrays', 'closedFormGpu'),
+    ...speedHeadlines(result, 'CPU', 'cpu', 'closedFormCpu'),
   ];
-  if (ours) lines.push([showRate(ours), `Rows a second at K = 10 (${device})`]);
-  if (ours && rival) lines.push([`${showNumber(ours / rival, 2)}×`, 'As fast as the closed form at K = 10']);
-  return lines;
 }
 
 function markdownOf({ header, rows }: TextTable): string {
@@ -113,6 +131,7 @@ export function markdownReport(result: BenchmarkResult, browser: string): string
     '## Rows a second, for log Z and its gradient',
     markdownOf(rateTable(result)),
     '## Conformance, and the error of log Z',
+    ERROR_RULES,
     `${markdownOf(conformanceTable(result))}\n`,
   ].join('\n\n');
 }

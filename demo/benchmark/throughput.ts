@@ -1,23 +1,22 @@
 import { type Engine, evaluateSync } from 'continuous-categorical';
-import { dispatchTimer, timed, timeInTurn } from '../../bench/timing.js';
+import { dispatchTimer, hostTimer, timeInTurn } from '../../bench/timing.js';
 import { Random } from '../../harness/random.js';
+import type { Rival } from './rivals.js';
 import type { Contender, Rate } from './types.js';
 
 export const THROUGHPUT_PARTS = [3, 10, 32, 100, 1000, 50_000];
-
-export type ClosedForm = (eta: Float32Array<ArrayBuffer>, parts: number) => Promise<unknown>;
 
 const OUTPUTS = ['logNormalizer', 'logNormalizerGradient'] as const;
 const ROUNDS = 3;
 
 /** Logits in a batch: enough to fill a GPU, and few enough for a CPU to take a fraction of a second. */
 const VALUES = { hardware: 2 ** 23, software: 2 ** 20, cpu: 2 ** 19 };
-/** The closed form holds K² values a row. */
-const CLOSED_FORM_VALUES = { hardware: 2 ** 24, software: 2 ** 21 };
-const CLOSED_FORM_PARTS = 1000;
+/** A call that is shorter is repeated, as some browsers' clocks count whole milliseconds. */
+const SHORTEST_MS = 40;
 
 interface Entry {
   contender: Contender;
+  form?: string;
   rows: number;
   /** Gives the milliseconds for `rows` rows. */
   time(): Promise<number>;
@@ -32,7 +31,7 @@ function arraysEntry(
 ): Entry {
   const rows = Math.ceil(values / parts);
   const eta = new Random(parts).floats(rows * parts, -6, 6);
-  return { contender, rows, time: () => timed(() => compute(eta)) };
+  return { contender, rows, time: hostTimer(() => compute(eta), SHORTEST_MS) };
 }
 
 async function kernelEntry(engine: Engine, device: GPUDevice, parts: number, values: number): Promise<Entry> {
@@ -58,11 +57,7 @@ async function kernelEntry(engine: Engine, device: GPUDevice, parts: number, val
 }
 
 /** Times log Z plus its gradient, for logits uniform in ±6, by each contender that there is. */
-export async function measureRates(
-  parts: number,
-  gpu: Engine | undefined,
-  closedForm: ClosedForm | undefined,
-): Promise<Rate[]> {
+export async function measureRates(parts: number, gpu: Engine | undefined, rivals: Rival[]): Promise<Rate[]> {
   const kind = gpu?.adapter?.software ? 'software' : 'hardware';
   const entries = [arraysEntry('cpu', parts, VALUES.cpu, (eta) => evaluateSync({ parts, eta }, OUTPUTS))];
   if (gpu?.device) {
@@ -71,16 +66,18 @@ export async function measureRates(
       await kernelEntry(gpu, gpu.device, parts, VALUES[kind]),
     );
   }
-  if (closedForm && parts <= CLOSED_FORM_PARTS) {
-    entries.push(arraysEntry('closedForm', parts, CLOSED_FORM_VALUES[kind] / parts, (eta) => closedForm(eta, parts)));
+  for (const { contender, form, pairs, compute } of rivals.filter(({ mostParts }) => parts <= mostParts)) {
+    const size = contender === 'closedFormGpu' ? kind : 'software';
+    const values = Math.min(VALUES[size], pairs[size] / parts);
+    entries.push({ ...arraysEntry(contender, parts, values, (eta) => compute(eta, parts)), form });
   }
   const timings = await timeInTurn(
     entries.map(({ time }) => time),
     ROUNDS,
   );
   for (const { free } of entries) free?.();
-  return entries.map(({ contender, rows }, i) => {
+  return entries.map(({ contender, form, rows }, i) => {
     const { medianMs, spread } = timings[i];
-    return { contender, parts, rows, rowsPerSecond: (1000 * rows) / medianMs, spread };
+    return { contender, form, parts, rows, rowsPerSecond: (1000 * rows) / medianMs, spread };
   });
 }

@@ -22,10 +22,12 @@ export interface Conformance {
   closedForm: { rows: number; wrong: number; medianError: number } | undefined;
 }
 
-export type Contender = 'kernel' | 'arrays' | 'cpu' | 'closedForm';
+export type Contender = 'kernel' | 'arrays' | 'cpu' | 'closedFormGpu' | 'closedFormCpu';
 
 export interface Rate {
   contender: Contender;
+  /** How the closed form was written. */
+  form?: string | undefined;
   parts: number;
   rows: number;
   rowsPerSecond: number;

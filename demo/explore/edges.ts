@@ -1,7 +1,7 @@
 import { dot, lineY, ruleY } from '@observablehq/plot';
 import { Chart, legendOf, type Series } from '../ui/chart.js';
 import { byId } from '../ui/dom.js';
-import { showNumber } from '../ui/format.js';
+import { showNumber, showTick } from '../ui/format.js';
 import { fillTable } from '../ui/table.js';
 import { towardsCorner } from '../ui/triangle.js';
 import { FAMILIES, type Family, logDensities, PART_NAMES, type Scene } from './scene.js';
@@ -39,8 +39,9 @@ function showProfile(chart: Chart, scene: Scene): void {
     height: 230,
     marginTop: 28,
     marginBottom: 40,
+    marginLeft: 48,
     x: { domain: [0, 1], ticks: 5, tickFormat: '%', label: 'Share of sand, with equal silt and clay' },
-    y: { domain: [0, top], ticks: 4, tickFormat: '~g', grid: true, label: 'Density' },
+    y: { domain: [0, top], ticks: 4, tickFormat: showTick, grid: true, label: 'Density' },
     marks: [
       ruleY([0], { strokeOpacity: 0.4 }),
       curve(dirichlet, SERIES.dirichlet),

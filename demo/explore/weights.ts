@@ -2,15 +2,31 @@ import { byId } from '../ui/dom.js';
 import { showNumber } from '../ui/format.js';
 import { type Triple, tripleOf } from '../ui/triangle.js';
 
+const DECIMAL = /^(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
+/** Such as 1,500, whose comma may mark either thousands or decimals. */
+const AMBIGUOUS = /^[1-9]\d{0,2},\d{3}$/;
+
+/** Reads a number with either decimal mark, or a fraction. Gives the weight, or what is wrong with the text. */
+export function parseWeight(text: string): number | string {
+  const terms = text.split('/').map((term) => term.trim());
+  const unclear = terms.find((term) => AMBIGUOUS.test(term));
+  if (unclear) return `Write ${unclear} as ${unclear.replace(',', '')} or as ${unclear.replace(',', '.')}.`;
+  const [above, below = 1] = terms.map((term) => (DECIMAL.test(term) ? Number(term.replace(',', '.')) : NaN));
+  const weight = above / below;
+  if (terms.length <= 2 && weight > 0 && weight < Infinity) return weight;
+  return 'Each weight must be a number above 0, such as 0.5 or 1/3. Only their ratios matter.';
+}
+
 /** Lets the visitor type λ or take a preset. Returns the function that shows a λ that was set in another way. */
 export function openWeights(onChange: (lambda: Triple) => void): (lambda: Triple) => void {
   const fields = [0, 1, 2].map((part) => byId<HTMLInputElement>(`lambda-${part}`));
-  const isValid = ({ valueAsNumber }: HTMLInputElement): boolean => valueAsNumber > 0 && valueAsNumber < Infinity;
-  const check = (): boolean => {
-    for (const field of fields) field.ariaInvalid = String(!isValid(field));
-    const valid = fields.every(isValid);
-    byId('explore-error').textContent = valid ? '' : 'Each weight must be a number above 0. Only their ratios matter.';
-    return valid;
+  /** Marks the fields that are wrong, and gives λ if none is. */
+  const check = (): Triple | undefined => {
+    const weights = fields.map(({ value }) => parseWeight(value));
+    for (const [part, field] of fields.entries()) field.ariaInvalid = String(typeof weights[part] === 'string');
+    const problem = weights.find((weight) => typeof weight === 'string');
+    byId('explore-error').textContent = problem ?? '';
+    return problem ? undefined : (weights as Triple);
   };
   const show = (lambda: Triple): void => {
     for (const [part, field] of fields.entries()) field.value = showNumber(lambda[part]);
@@ -19,7 +35,8 @@ export function openWeights(onChange: (lambda: Triple) => void): (lambda: Triple
 
   for (const field of fields) {
     field.addEventListener('input', () => {
-      if (check()) onChange(tripleOf((part) => fields[part].valueAsNumber));
+      const lambda = check();
+      if (lambda) onChange(lambda);
     });
   }
   for (const button of byId('presets').querySelectorAll('button')) {

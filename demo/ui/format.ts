@@ -18,6 +18,11 @@ export function showNumber(value: number, digits = 3): string {
   return size >= 10 ** (digits - 1) ? value.toFixed(0) : value.toPrecision(digits);
 }
 
+/** A round number on an axis, such as 10 or 0.25. */
+export function showTick(value: number): string {
+  return String(Number(value.toPrecision(3)));
+}
+
 export function showPercent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }

@@ -29,6 +29,21 @@ export function sharesAt({ across, down }: Point, least: number): Triple {
   return tripleOf((part) => least + (1 - 3 * least) * excess[part]);
 }
 
+function clamp(value: number, low: number, high: number): number {
+  return Math.max(low, Math.min(value, high));
+}
+
+/**
+ * The shares after a step, which never goes against its direction. A step up slides along a sloping edge, and any other
+ * stops at the edge. A share that is already below `least` is left there.
+ */
+export function stepped(shares: Triple, { across, down }: Point, least: number): Triple {
+  const floors = tripleOf((part) => clamp(shares[part], Number.MIN_VALUE, least));
+  const top = clamp(shares[0] - down, floors[0], 1 - floors[1] - floors[2]);
+  const right = clamp(shares[2] + across + (shares[0] - top) / 2, floors[2], 1 - top - floors[1]);
+  return [top, Math.max(1 - top - right, floors[1]), right];
+}
+
 /** On the line from the middle of the edge where a part is 0 to that part's corner. */
 export function towardsCorner(part: number, share: number): Triple {
   return tripleOf((other) => (other === part ? share : (1 - share) / 2));

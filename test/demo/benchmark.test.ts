@@ -1,18 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { checkConformance } from '../../demo/benchmark/conformance.js';
-import { markdownReport } from '../../demo/benchmark/report.js';
+import { headlines, markdownReport } from '../../demo/benchmark/report.js';
 import { ORACLE_FILE, readVectors } from '../../harness/vector-files.js';
 import { createEngine } from '../../src/index.js';
 import {
+  COUNT_WORKERS,
   cellsOf,
   expectAllNamed,
   expectNoSidewaysScroll,
   figuresOf,
+  goToSlowPart,
   press,
   resultsOf,
   textOf,
   usePlayground,
+  workersEnded,
 } from './support.js';
 
 const playground = usePlayground();
@@ -39,6 +42,7 @@ async function run(page, largest) {
   await resultsOf(page, 'benchmark');
 }
 
+const ON_CPU = ['CPU, float64', 'Closed form, CPU'];
 const dotsOf = (page, chart) => page.$$eval(`${chart} circle`, (dots) => dots.length);
 
 it('checks and times the adapter, and copies the report', async () => {
@@ -51,6 +55,7 @@ it('checks and times the adapter, and copies the report', async () => {
   const device = isFallbackAdapter ? 'Software WebGPU' : 'GPU';
   const where = await textOf(page, '#benchmark-where');
   expect(where).toContain(vendor);
+  expect(where).not.toMatch(/was not timed|only one thread/);
   expect(where.includes('not a GPU’s figures')).toBe(isFallbackAdapter);
 
   const [, ...checked] = await cellsOf(page, '#conformance-table');
@@ -64,27 +69,33 @@ it('checks and times the adapter, and copies the report', async () => {
   // The closed form is sound at K = 2 and has lost digits by K = 10.
   expect(Number(checked[0][5])).toBeLessThan(1e-6);
   expect(Number(checked.at(-1)[5])).toBeGreaterThan(10 * checked[0][5]);
+  expect(checked.at(-1).at(-1)).toBe('33 of 101');
+  expect(await textOf(page, '#error-rules')).toContain('undivided, is off by more than 0.001');
 
   const [header, ...rates] = await cellsOf(page, '#rate-table');
-  const names = [`${device}, kernel alone`, `${device}, arrays in and out`, 'CPU, float64', `Closed form, ${device}`];
+  const names = [`${device}, kernel alone`, `${device}, arrays in and out`, `Closed form, ${device}`, ...ON_CPU];
   expect(header).toEqual(['K', ...names]);
   expect(rates.map(([parts]) => parts)).toEqual(['3', '10']);
   for (const cell of rates.flatMap((cells) => cells.slice(1))) expect(rateOf(cell)).toBeGreaterThan(0);
-  const [, , arrays, , closedForm] = rates[1].map(rateOf);
+  const [, , arrays, closedForm] = rates[1].map(rateOf);
   const figures = await figuresOf(page, '#benchmark-figures');
   expect(figures[`All ${fixtureParts.filter((parts) => parts <= 10).length} fixture rows are within bounds`]).toBe(
     'Passed',
   );
   expect(Number(figures[`Worst error of log Z (${device})`])).toBe(Math.max(...checked.map((cells) => cells[3])));
-  expect(rateOf(figures[`Rows a second at K = 10 (${device})`])).toBe(arrays);
-  expect(rateOf(figures['As fast as the closed form at K = 10']) / (arrays / closedForm)).toBeCloseTo(1, 0.8);
-  expect([await dotsOf(page, '#rate-chart'), await dotsOf(page, '#error-chart')]).toEqual([8, 3 * checked.length]);
+  expect(rateOf(figures[`Rows of 10 parts a second (${device})`])).toBe(arrays);
+  const form = rates[1][3].split(', ')[1];
+  const ratio = rateOf(figures[`As fast as the closed form at its fastest (${device}, ${form})`]);
+  expect(ratio / (arrays / closedForm)).toBeCloseTo(1, 0.8);
+  expect([await dotsOf(page, '#rate-chart'), await dotsOf(page, '#error-chart')]).toEqual([
+    2 * names.length,
+    3 * checked.length,
+  ]);
 
-  const permissions = ['clipboard-read', 'clipboard-sanitized-write'];
-  await page.browserContext().overridePermissions(new URL(playground.url).origin, permissions);
+  await page.evaluate('navigator.clipboard.writeText = async (text) => { window.copied = text; }');
   await press(page, '#copy-report');
   await page.waitForSelector('#copy-status:not(:empty)');
-  const report = await page.evaluate('navigator.clipboard.readText()');
+  const report = await page.evaluate('copied');
   expect(report).toContain(where);
   for (const cells of [header, ...rates, ...checked]) expect(report).toContain(`| ${cells.join(' | ')} |`);
 });
@@ -93,7 +104,7 @@ it('can be cancelled, runs on the CPU without WebGPU, and fits a phone', async (
   const page = await playground.open('benchmark', {
     webgpu: false,
     width: 360,
-    before: 'delete Navigator.prototype.clipboard',
+    before: `${COUNT_WORKERS} delete Navigator.prototype.clipboard;`,
   });
   expect(await textOf(page, '#benchmark-backend')).toMatch(/^WebGPU is not available/);
   await page.select('#largest-parts', '65536');
@@ -101,12 +112,12 @@ it('can be cancelled, runs on the CPU without WebGPU, and fits a phone', async (
   await page.waitForSelector('#benchmark-progress[value]');
   await press(page, '#benchmark-cancel');
   expect(await textOf(page, '#benchmark-status')).toBe('Cancelled.');
-  await expect.poll(() => page.workers().length, { timeout: 60_000 }).toBe(0);
+  await workersEnded(page);
   expect(await page.$('#benchmark-results[hidden]')).not.toBeNull();
 
   await run(page, 100);
   expect(await textOf(page, '#benchmark-where')).toMatch(/only the CPU was measured/);
-  expect((await cellsOf(page, '#rate-table'))[0]).toEqual(['K', 'CPU, float64']);
+  expect((await cellsOf(page, '#rate-table'))[0]).toEqual(['K', ...ON_CPU]);
   const [, ...checked] = await cellsOf(page, '#conformance-table');
   expect(checked.map((cells) => cells.slice(0, 3))).toEqual(fixtureCounts(100).map((cells) => [...cells, 'met']));
   expect(checked.at(-1).at(-1)).toBe('101 of 101');
@@ -133,4 +144,26 @@ it('reports a device whose answers are out of bounds', async () => {
   expect(report).toContain('Measured on your GPU, acme.');
   expect(report).toContain('- Out of bounds at K = 5: FAILED');
   expect(report).toContain('| 5 | 16 | FAILED: WebGPU mean |');
+});
+
+it('compares with the fastest form of the closed form, and names it', () => {
+  const rate = (contender, form, rowsPerSecond) => ({ contender, form, parts: 10, rowsPerSecond });
+  const rates = [
+    rate('arrays', undefined, 1700),
+    rate('closedFormGpu', 'automatic gradient', 100),
+    rate('closedFormGpu', 'unrolled', 212),
+  ];
+  expect(headlines({ adapter: { name: 'acme', software: false }, conformance: [], rates }).at(-1)).toEqual([
+    '8.0×',
+    'As fast as the closed form at its fastest (GPU, unrolled)',
+  ]);
+});
+
+it('starts on a click that came before its script had loaded', async () => {
+  const page = await playground.open('score', { webgpu: false });
+  const release = await goToSlowPart(page, 'benchmark');
+  await page.click('#run-benchmark');
+  await release();
+  await page.waitForSelector('#benchmark-part[aria-busy=false]');
+  expect(await page.$eval('#benchmark-running', ({ hidden }) => hidden)).toBe(false);
 });

@@ -1,7 +1,18 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { BAND_COLOURS, densityOf } from '../../demo/explore/bands.js';
+import { parseWeight } from '../../demo/explore/weights.js';
+import { pointOf, stepped } from '../../demo/ui/triangle.js';
 import { evaluateSync } from '../../src/index.js';
-import { cellsOf, expectAllNamed, expectNoSidewaysScroll, press, textOf, usePlayground } from './support.js';
+import {
+  cellsOf,
+  expectAllNamed,
+  expectNoSidewaysScroll,
+  onlyInChrome,
+  press,
+  textOf,
+  usePlayground,
+} from './support.js';
 
 const playground = usePlayground();
 const PARTS = [0, 1, 2];
@@ -36,7 +47,7 @@ const dirichletOf = ([a, b, c]) => integrate((x) => x[0] ** (a - 1) * x[1] ** (b
 const sharesAt = (across, down) => [1 - down, 0.5 + down / 2 - across, across - 0.5 + down / 2];
 
 const settled = (page) => page.waitForSelector('#densities[aria-busy=false]');
-const lambdaOf = (page) => page.$$eval('.weights input', (fields) => fields.map((field) => field.valueAsNumber));
+const lambdaOf = (page) => page.$$eval('.weights input', (fields) => fields.map((field) => Number(field.value)));
 const sharesOf = (page, name) =>
   Promise.all(PARTS.map(async (part) => Number.parseFloat(await textOf(page, `#${name}-${part}`)) / 100));
 
@@ -110,8 +121,10 @@ describe.each([
 });
 
 it('goes on, on the CPU, when the device is lost', async () => {
-  const before = `const { requestDevice } = GPUAdapter.prototype;
-    GPUAdapter.prototype.requestDevice = async function (options) {
+  // Firefox runs this on the blank page too, which has no WebGPU.
+  const before = `const prototype = globalThis.GPUAdapter?.prototype ?? {};
+    const { requestDevice } = prototype;
+    prototype.requestDevice = async function (options) {
       return (globalThis.device = await requestDevice.call(this, options));
     };`;
   const page = await playground.open('explore', { before });
@@ -161,7 +174,7 @@ it('shows draws from each distribution, and keeps drawing when asked', async () 
     expect(Math.abs(Math.log(average((draw) => (draw[1] - means[1]) ** 2) / variance[1]))).toBeLessThan(0.35);
     if (family === 'cc') expectNear(await sharesOf(page, 'average'), means, 7e-4);
   }
-  await press(page, '#keep-drawing', 'Space');
+  await press(page, '#keep-drawing', ' ');
   await page.waitForFunction(() => Number(document.querySelector('#draw-count').textContent) > 250);
 });
 
@@ -176,4 +189,90 @@ it('refuses a weight that is not above 0, and fits a phone', async () => {
   expect(await sharesOf(page, 'mean')).toEqual([1, 1, 1].map(() => 33.3 / 100));
   await expectNoSidewaysScroll(page);
   await expectAllNamed(page);
+});
+
+it('keeps the weights when a scroll starts on a triangle, and follows a tap', async (context) => {
+  onlyInChrome(context, 'scroll by touch');
+  const page = await playground.open('explore', { webgpu: false, width: 360, touch: true });
+  const first = await lambdaOf(page);
+  const middleOf = async (canvas) => {
+    await page.$eval(canvas, (node) => node.scrollIntoView({ block: 'center' }));
+    const { x, y, width, height } = await (await page.$(canvas)).boundingBox();
+    return [x + width / 2, y + 0.4 * height];
+  };
+  for (const canvas of ['#cc-density', '#dirichlet-density']) {
+    const [x, y] = await middleOf(canvas);
+    const scrolled = await page.evaluate('scrollY');
+    const finger = await page.touchscreen.touchStart(x, y);
+    for (const up of [20, 60, 100, 101, 101]) await finger.move(x, y - up);
+    await finger.end();
+    await page.waitForFunction(`scrollY > ${scrolled + 40}`);
+    expect(await lambdaOf(page)).toEqual(first);
+  }
+
+  const still = await playground.open('explore', { webgpu: false, width: 360, touch: true });
+  await still.tap('#cc-density');
+  await still.waitForFunction(`document.querySelector('#lambda-0').value !== '0.0600'`);
+  expectNear(await lambdaOf(still), [0.5, 0.25, 0.25], 0.01);
+});
+
+it('reads a decimal comma or a fraction, and names what it cannot read', async () => {
+  const read = ['0,5', '1/3', ' 1,5 / 3 ', '.5', '2E-3', '0,125', '1234,567'].map(parseWeight);
+  expect(read).toEqual([0.5, 1 / 3, 0.5, 0.5, 0.002, 0.125, 1234.567]);
+  for (const text of ['', '0', '1/0', '1/', '1/2/3', '1 3', '0x10', '1.2.3', '1e999', '-1/-2']) {
+    expect(parseWeight(text)).toMatch(/must be a number above 0/);
+  }
+  expect(parseWeight('1,500')).toBe('Write 1,500 as 1500 or as 1.500.');
+
+  const page = await playground.open('explore', { webgpu: false });
+  await typeLambda(page, ['0,5', '1/3', '6']);
+  expect(await textOf(page, '#explore-error')).toBe('');
+  expectNear(await sharesOf(page, 'mean'), ccOf([0.5, 1 / 3, 6]).mean, 6e-4);
+});
+
+it('never moves a marker against its arrow key, nor sideways at an edge', () => {
+  const weight = fc.oneof(fc.constantFrom(1e-22, 1e-6, 0.001), fc.double({ min: 0.01, max: 1, noNaN: true }));
+  const arrow = fc.constantFrom([-1, 0], [1, 0], [0, -1], [0, 1]);
+  fc.assert(
+    fc.property(fc.tuple(weight, weight, weight), arrow, fc.constantFrom(0.001, 0.02), (weights, [x, y], least) => {
+      const shares = weights.map((value) => value / (weights[0] + weights[1] + weights[2]));
+      const next = stepped(shares, { across: 0.02 * x, down: 0.02 * y }, least);
+      const [from, to] = [shares, next].map(pointOf);
+      const [across, down] = [to.across - from.across, to.down - from.down];
+      expect(Math.min(...next)).toBeGreaterThan(0);
+      expect(across * x + down * y).toBeGreaterThan(Math.min(...shares) > least + 0.02 ? 0.0199 : -1e-12);
+      // Only a step up may slide along an edge.
+      if (y >= 0) expect(Math.abs(across * y + down * x)).toBeLessThan(1e-12);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
+
+it('shows whole weights, both markers and plain ticks on a phone', async () => {
+  const page = await playground.open('explore', { webgpu: false, width: 360 });
+  await page.focus('#cc-mean-handle');
+  for (let step = 0; step < 40; step++) await page.keyboard.press('ArrowUp');
+  await settled(page);
+  const fields = await page.$$eval('.weights input', (inputs) =>
+    inputs.map(({ value, scrollWidth, clientWidth }) => [value, scrollWidth <= clientWidth]),
+  );
+  expect(fields).toEqual(['1.00', '1.93e-22', '1.93e-22'].map((value) => [value, true]));
+  const atTheCorner = await lambdaOf(page);
+  for (const key of ['ArrowUp', 'ArrowLeft']) await press(page, '#lambda-handle', key);
+  expect(await lambdaOf(page)).toEqual(atTheCorner);
+
+  await typeLambda(page, [40, 1, 1]);
+  const ticks = await page.$$eval('#edge-chart [aria-label="y-axis tick label"] text', (all) =>
+    all.map((tick) => tick.textContent),
+  );
+  expect(ticks).toContain('10');
+
+  // Equal weights put λ and the mean on the same spot.
+  await press(page, '#presets button');
+  const onTop = await page.$eval('#cc-mean-handle', (marker) => {
+    marker.scrollIntoView({ block: 'center' });
+    const { x, y, width, height } = marker.getBoundingClientRect();
+    return [0, 16].map((right) => document.elementFromPoint(x + width / 2 + right, y + height / 2).id);
+  });
+  expect(onTop).toEqual(['cc-mean-handle', 'lambda-handle']);
 });

@@ -1,6 +1,6 @@
 import { createServer } from 'node:http';
 import { expect, it } from 'vitest';
-import { press, resultsOf, usePlayground } from './support.js';
+import { onlyInChrome, press, resultsOf, usePlayground } from './support.js';
 
 const playground = usePlayground();
 
@@ -20,7 +20,8 @@ it('is served on the loopback address', () => {
   expect(new URL(playground.url).hostname).toBe('127.0.0.1');
 });
 
-it('lets neither the page nor its workers reach another origin', async () => {
+it('lets neither the page nor its workers reach another origin', async (context) => {
+  onlyInChrome(context, 'run code in a worker');
   const reached = [];
   const other = createServer(({ url }, response) => {
     reached.push(url);
@@ -55,7 +56,8 @@ it('moves between the parts by the keyboard and by Back', async () => {
   expect(await shown()).toEqual(['explore-link', 'explore-part']);
 });
 
-it.each(['light', 'dark'])('follows the %s theme', async (theme) => {
+it.for(['light', 'dark'])('follows the %s theme', async (theme, context) => {
+  onlyInChrome(context, 'change the colour scheme');
   const page = await playground.open('benchmark', { webgpu: false, theme });
   const [ink, paper] = await page.$eval('body', (body) => {
     const { color, backgroundColor } = getComputedStyle(body);
