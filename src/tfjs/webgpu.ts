@@ -1,44 +1,41 @@
+// Runs a kernel on the device of TensorFlow.js's WebGPU back end.
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import * as tf from '@tensorflow/tfjs-core';
-import { type Kernel, prepareSync } from '../index.js';
+import { kernelsOn } from './device-kernels.js';
+import { type Inputs, type KernelName, outputShapes, partsOf } from './kernels.js';
 
-const OUTPUTS = ['logLikelihood', 'logLikelihoodGradient'] as const;
+type DeviceCopy = { tensorRef: tf.Tensor; buffer: GPUBuffer };
 
-type LossKernel = Kernel<(typeof OUTPUTS)[number], 'eta'>;
-
-/** For as long as TensorFlow.js keeps the device. */
-const kept = new WeakMap<GPUDevice, Map<number, LossKernel>>();
-
-function kernelFor(device: GPUDevice, parts: number): LossKernel {
-  const kernels = kept.get(device) ?? new Map<number, LossKernel>();
-  const kernel = kernels.get(parts) ?? prepareSync(device, { parts, parameter: 'eta', outputs: OUTPUTS });
-  kept.set(device, kernels.set(parts, kernel));
-  return kernel;
+export function currentWebGpuBackend(): WebGPUBackend | undefined {
+  return tf.getBackend() === 'webgpu' ? (tf.backend() as WebGPUBackend) : undefined;
 }
 
-/** The log-likelihood and its gradient. Call it inside a tidy, which frees the inputs' copies. */
-export function evaluateOnDevice(shares: tf.Tensor, eta: tf.Tensor, parts: number): tf.Tensor[] {
-  const backend = tf.backend() as WebGPUBackend;
-  const { device } = backend;
-  const kernel = kernelFor(device, parts);
-  const [x, logits] = [shares, eta].map((tensor) => {
-    backend.uploadToGPU(tensor.dataId);
-    return tensor.dataToGPU().buffer as GPUBuffer;
+/** Also submits the work that the back end has pending, so that ours comes after it. */
+function copyOnDevice(backend: WebGPUBackend, tensor: tf.Tensor): DeviceCopy {
+  backend.uploadToGPU(tensor.dataId);
+  return tensor.dataToGPU() as DeviceCopy;
+}
+
+/**
+ * A cast to float32 on this back end only relabels a tensor, whose buffer keeps its integers (kernels/Cast.ts in
+ * tfjs-backend-webgpu 4.22). The copy has the buffer's true type. The product can go once casts convert.
+ */
+function floatsOf(backend: WebGPUBackend, tensor: tf.Tensor): GPUBuffer {
+  const { tensorRef, buffer } = copyOnDevice(backend, tensor);
+  return tensorRef.dtype === 'float32' ? buffer : copyOnDevice(backend, tf.mul(tensor, 1)).buffer;
+}
+
+export function runOnDevice(backend: WebGPUBackend, kernel: KernelName, inputs: Inputs): tf.Tensor[] {
+  return tf.tidy(() => {
+    const buffers = Object.entries(inputs).map(([name, tensor]) => [name, floatsOf(backend, tensor)]);
+    // A submit that fails runs nothing, so the outputs start as NaN, written by a submit of their own.
+    const results = outputShapes(kernel, inputs).map(([name, shape]) => {
+      const { tensorRef, buffer } = copyOnDevice(backend, tf.fill(shape, NaN, 'float32'));
+      buffers.push([name, buffer]);
+      return tensorRef;
+    });
+    const rows = inputs.eta.shape[0];
+    kernelsOn(backend.device).submit(kernel, partsOf(inputs.eta), { rows, ...Object.fromEntries(buffers) });
+    return results;
   });
-  const rows = eta.size / parts;
-  const outputs = [rows, eta.size].map((values) =>
-    device.createBuffer({
-      size: values * Float32Array.BYTES_PER_ELEMENT,
-      usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST,
-    }),
-  );
-  const encoder = device.createCommandEncoder();
-  kernel.encode(encoder, { rows, eta: logits, x, logLikelihood: outputs[0], logLikelihoodGradient: outputs[1] });
-  device.queue.submit([encoder.finish()]);
-  // TensorFlow.js copies each on the device, into a buffer that it then owns.
-  const tensors = [eta.shape.slice(0, -1), eta.shape].map((shape, i) =>
-    tf.tensor({ buffer: outputs[i] }, shape, 'float32'),
-  );
-  for (const buffer of outputs) buffer.destroy();
-  return tensors;
 }
