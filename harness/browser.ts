@@ -27,6 +27,12 @@ const HARDWARE_FLAGS = ['--enable-gpu', ...(process.platform === 'linux' ? ['--e
 /** SwiftShader takes a millisecond a word to compile the clearing of workgroup memory. This makes Dawn clear it in a loop. */
 const SOFTWARE_FLAGS = ['--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension'];
 
+/** With no GPU, a canvas that WebGPU draws on loses the device, unless Chrome's compositor is on SwiftShader too. */
+export const SOFTWARE_CANVAS_FLAGS =
+  process.platform === 'linux'
+    ? ['--enable-features=Vulkan', '--use-vulkan=swiftshader', '--use-angle=swiftshader']
+    : [];
+
 async function launchBrowser(name: BrowserName, flags: string[]): Promise<Browser> {
   const common = { headless: true, protocolTimeout: CALL_TIMEOUT_MS };
   if (name === 'chrome') {
@@ -66,6 +72,7 @@ export async function openSite(
   files: Record<string, string>,
   browserName: BrowserName = 'chrome',
   headers: Record<string, string> = {},
+  softwareFlags: string[] = [],
 ): Promise<Site> {
   const server = createServer(({ url = '' }, response) => {
     response.writeHead(200, { ...headers, 'content-type': url.endsWith('.js') ? 'text/javascript' : 'text/html' });
@@ -88,7 +95,7 @@ export async function openSite(
   try {
     let page = await openBlankPage(HARDWARE_FLAGS);
     if (!(await page.evaluate('navigator.gpu?.requestAdapter().then(Boolean)')))
-      page = await openBlankPage(SOFTWARE_FLAGS);
+      page = await openBlankPage([...SOFTWARE_FLAGS, ...softwareFlags]);
     page.on('pageerror', (error) => console.error('In the page:', error));
     await page.goto(`${origin}/`);
     return { page, close };
@@ -110,14 +117,18 @@ export interface OpenModule<Module> {
   close(): Promise<void>;
 }
 
+interface ModuleOptions {
+  browser?: BrowserName;
+  files?: Record<string, string>;
+  headers?: Record<string, string>;
+  /** More flags for Chrome, on a machine with no GPU. */
+  softwareFlags?: string[];
+}
+
 /** Loads a module of this repository into a page. Typed arrays, NaN and the fields of errors survive the calls. */
 export async function openModule<Module>(
   path: string,
-  {
-    browser,
-    files,
-    headers,
-  }: { browser?: BrowserName; files?: Record<string, string>; headers?: Record<string, string> } = {},
+  { browser, files, headers, softwareFlags }: ModuleOptions = {},
 ): Promise<OpenModule<Module>> {
   const script = await bundle(`
     import { parse, stringify } from 'devalue';
@@ -130,7 +141,12 @@ export async function openModule<Module>(
       }
     };`);
   const html = '<!doctype html><script type="module" src="/module.js"></script>';
-  const { page, close } = await openSite({ ...files, '/': html, '/module.js': script }, browser, headers);
+  const { page, close } = await openSite(
+    { ...files, '/': html, '/module.js': script },
+    browser,
+    headers,
+    softwareFlags,
+  );
   const call = async (name: string, args: unknown[]): Promise<unknown> => {
     const reply = await page.evaluate(`call(${JSON.stringify(name)}, ${JSON.stringify(stringify(args))})`);
     const { value, error } = parse(reply as string);

@@ -17,8 +17,8 @@ function copyOnDevice(backend: WebGPUBackend, tensor: tf.Tensor): DeviceCopy {
 }
 
 /**
- * A cast to float32 on this back end only relabels a tensor, whose buffer keeps its integers (kernels/Cast.ts in
- * tfjs-backend-webgpu 4.22). The copy has the buffer's true type. The product can go once casts convert.
+ * A cast to float32 on this back end only relabels a tensor, whose buffer keeps its integers (see
+ * tensorflow/tfjs#7899). The copy has the buffer's true type. The product can go once casts convert.
  */
 function floatsOf(backend: WebGPUBackend, tensor: tf.Tensor): GPUBuffer {
   const { tensorRef, buffer } = copyOnDevice(backend, tensor);
