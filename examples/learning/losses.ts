@@ -2,8 +2,7 @@
 import digamma from '@stdlib/math-base-special-digamma';
 import gammaln from '@stdlib/math-base-special-gammaln';
 import * as tf from '@tensorflow/tfjs';
-import { evaluateSync } from 'continuous-categorical';
-import { ccLoss } from 'continuous-categorical/tfjs';
+import { ccLoss, ccMean } from 'continuous-categorical/tfjs';
 
 export interface Family {
   /** One value a row. */
@@ -31,8 +30,7 @@ const softmaxMean: Family['mean'] = (outputs) => tf.softmax(outputs).dataSync();
 
 export const CC: Family = {
   loss: ccLoss,
-  mean: (outputs) =>
-    evaluateSync({ parts: outputs.shape[1] as number, eta: outputs.dataSync() }, ['mean'], { onInvalid: 'nan' }).mean,
+  mean: (outputs) => ccMean(outputs).dataSync(),
 };
 
 /** The outputs are the logs of its concentrations. Its density is 0 or infinite at a zero, so rows are nudged and closed again. */
