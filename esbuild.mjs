@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { esbuildKernels } from './scripts/kernel-loader.mjs';
 import { licencesOf } from './scripts/licences.mjs';
 import { esbuildWgsl } from './scripts/wgsl-loader.mjs';
 
@@ -11,7 +12,7 @@ const common = {
   format: 'esm',
   target: 'es2022',
   sourcemap: true,
-  plugins: [esbuildWgsl],
+  plugins: [esbuildWgsl, esbuildKernels],
   logLevel: 'warning',
 };
 

@@ -1,8 +1,9 @@
 import { defineConfig } from 'vitest/config';
+import { viteKernels } from './scripts/kernel-loader.mjs';
 import { viteWgsl } from './scripts/wgsl-loader.mjs';
 
 export default defineConfig({
-  plugins: [viteWgsl],
+  plugins: [viteWgsl, viteKernels],
   test: {
     include: ['test/**/*.test.ts'],
     // A software adapter takes seconds to compile one shader.

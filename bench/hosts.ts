@@ -5,9 +5,9 @@ import { ROOT } from '../scripts/set-up.mjs';
 import type * as Cases from './cases.js';
 
 /** Only an isolated page has the threads that the peers use on wasm. */
-const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
+export const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
 
-function tfjsWasmUrls(): Record<string, string> {
+export function tfjsWasmUrls(): Record<string, string> {
   const folder = join(ROOT, 'node_modules/@tensorflow/tfjs-backend-wasm/dist');
   const names = readdirSync(folder).filter((name) => name.endsWith('.wasm'));
   return Object.fromEntries(

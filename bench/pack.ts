@@ -1,4 +1,5 @@
 import { build } from 'esbuild';
+import { esbuildKernels } from '../scripts/kernel-loader.mjs';
 import { ROOT } from '../scripts/set-up.mjs';
 import { esbuildWgsl } from '../scripts/wgsl-loader.mjs';
 
@@ -10,7 +11,7 @@ export async function packTuner(outfile: string): Promise<void> {
     bundle: true,
     format: 'esm',
     platform: 'node',
-    plugins: [esbuildWgsl],
+    plugins: [esbuildWgsl, esbuildKernels],
     loader: { '.jsonl': 'text' },
     // Or esbuild's helpers would clash with those of a further bundler.
     minifyIdentifiers: true,

@@ -17,6 +17,7 @@ interface Peer {
   storesPairs?: boolean;
   /** On a software adapter it is many times slower than the same library on wasm. */
   needsHardware?: boolean;
+  onWasm?: boolean;
 }
 
 const PEERS: Peer[] = [
@@ -25,6 +26,7 @@ const PEERS: Peer[] = [
   { name: JAX_ON_WEBGPU, open: async () => ({ unrolled: await openClosedForm('webgpu', 'unrolled') }) },
   {
     name: JAX_ON_WASM,
+    onWasm: true,
     open: async () => ({
       plain: await openClosedForm('wasm', 'byHand'),
       unrolled: await openClosedForm('wasm', 'unrolled'),
@@ -35,6 +37,7 @@ const PEERS: Peer[] = [
     open: async () => ({ plain: tfjsClosedForm(backend) }),
     storesPairs: true,
     needsHardware: backend !== 'wasm',
+    onWasm: backend === 'wasm',
   })),
 ];
 
@@ -89,9 +92,10 @@ export async function tunePeers(
   settings: Settings,
   eta: Float32Array<ArrayBuffer>,
   onHardware: boolean,
+  peers = PEERS,
 ): Promise<TunedPeer[]> {
   const tuned: TunedPeer[] = [];
-  for (const peer of settings.parts.length > 0 ? PEERS : []) {
+  for (const peer of settings.parts.length > 0 ? peers : []) {
     // Node has no WebGL.
     if ((peer.needsHardware && !onHardware) || (peer.name.endsWith('WebGL') && !globalThis.document)) continue;
     const formulations = await peer.open();
@@ -99,4 +103,13 @@ export async function tunePeers(
     for (const parts of settings.parts) tuned.push(await tune(peer, formulations, eta, parts, settings));
   }
   return tuned;
+}
+
+export function tuneWasmPeers(settings: Settings, eta: Float32Array<ArrayBuffer>): Promise<TunedPeer[]> {
+  return tunePeers(
+    settings,
+    eta,
+    false,
+    PEERS.filter(({ onWasm }) => onWasm),
+  );
 }

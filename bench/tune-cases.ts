@@ -28,7 +28,7 @@ const engines = new Map<string, Engine>();
 
 async function engineFor(candidate: string): Promise<Engine> {
   const device = (await sharedEngine()).device as GPUDevice;
-  const open = () => engineOn(gpuBackend(new DeviceKeeper(device, false, CANDIDATES[candidate])), Float32Array);
+  const open = () => engineOn(gpuBackend(new DeviceKeeper(device, false, CANDIDATES[candidate])));
   const engine = engines.get(candidate) ?? (open() as Engine);
   engines.set(candidate, engine);
   return engine;

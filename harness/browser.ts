@@ -3,6 +3,7 @@ import type { AddressInfo } from 'node:net';
 import { parse, stringify } from 'devalue';
 import { build } from 'esbuild';
 import puppeteer, { type Browser, type Page } from 'puppeteer';
+import { esbuildKernels } from '../scripts/kernel-loader.mjs';
 import { findBrowser, findOnPath, installBrowser, ROOT } from '../scripts/set-up.mjs';
 import { esbuildWgsl } from '../scripts/wgsl-loader.mjs';
 
@@ -57,7 +58,7 @@ export async function bundle(contents: string): Promise<string> {
     tsconfigRaw: {},
     // The package declares no side effects, which is not true of the examples inside it.
     ignoreAnnotations: true,
-    plugins: [esbuildWgsl],
+    plugins: [esbuildWgsl, esbuildKernels],
   });
   return outputFiles[0].text;
 }

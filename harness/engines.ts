@@ -26,14 +26,15 @@ import { hardLogits } from './hard-rows.js';
 import { Random } from './random.js';
 
 /** The CPU, or the GPU with the tiling for that kind of adapter, whatever the adapter really is. */
-export type EngineName = 'cpu' | 'hardware' | 'software';
+export type EngineName = 'cpu' | 'float32 cpu' | 'hardware' | 'software';
 
 const HARD_VALUES = 2 ** 15;
 
 const engines = new Map<EngineName, Promise<Engine<FloatArray>>>();
 
 async function open(name: EngineName): Promise<Engine<FloatArray>> {
-  if (name === 'cpu') return createEngine({ backend: 'cpu' });
+  if (name === 'cpu') return createEngine({ backend: 'cpu', threads: 1 });
+  if (name === 'float32 cpu') return createEngine({ backend: 'cpu', precision: 'float32', threads: 1 });
   // The one gets subgroups where the adapter has them, and the other covers the path without.
   const device = name === 'hardware' ? await deviceTakenForHardware() : disguised(await plainDevice(), true);
   return createEngine({ device });

@@ -6,6 +6,7 @@ import { installPackages, ROOT } from './set-up.mjs';
 installPackages();
 const { build } = await import('esbuild');
 const { esbuildWgsl } = await import('./wgsl-loader.mjs');
+const { esbuildKernels } = await import('./kernel-loader.mjs');
 
 const [entry] = process.argv.splice(2, 1);
 const outfile = join(ROOT, 'build', `${entry.replaceAll('/', '-')}.mjs`);
@@ -18,6 +19,6 @@ await build({
   packages: 'external',
   // build/ is as deep as harness/, so paths into scripts/ hold in the bundle too.
   external: ['../scripts/*'],
-  plugins: [esbuildWgsl],
+  plugins: [esbuildWgsl, esbuildKernels],
 });
 await import(pathToFileURL(outfile));

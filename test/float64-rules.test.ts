@@ -3,7 +3,7 @@ import { pastBounds, worstErrors } from '../harness/errors.js';
 import { hardLevels } from '../harness/hard-rows.js';
 import { Random } from '../harness/random.js';
 import { shuffledLevels } from '../harness/vectors.js';
-import { RULES } from '../src/cpu/rules.js';
+import { FLOAT64_RULES as RULES } from '../src/batch/rules-float64.js';
 import { evaluateSync } from '../src/index.js';
 import { oracle } from './oracle/oracle.js';
 

@@ -1,19 +1,20 @@
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { drawStatistics, looksExact } from '../harness/draws.js';
-import { finishKey, threefry } from '../src/cpu/random.js';
-import { Sampler } from '../src/cpu/sample.js';
+import * as random from '../src/cpu/kernels/lib/random.js';
 import { createEngine } from '../src/index.js';
 import { drawsFor, rowOf } from './conformance/sampling.js';
 import { onGpuHost } from './support/hosts.js';
 
 const page = onGpuHost('test/page/acceptance.ts');
-afterEach(() => vi.restoreAllMocks());
+
+// The kernels then run as JavaScript, in which a step can be replaced.
+vi.mock('../src/cpu/kernels/categorical.js?wasm', () => ({ float32: '', float64: '' }));
+vi.mock('../src/cpu/kernels/lib/acceptance.js', () => ({ accepts: () => true }));
 
 describe.each([2, 3, 10, 100, 1000])('without the acceptance step, the statistical tests fail at K = %i', (parts) => {
   const rows = ['two-level, light top', 'two-level, heavy top'].map((family) => rowOf(family, parts));
 
   it('on the CPU', async () => {
-    vi.spyOn(Sampler.prototype, 'accepts').mockReturnValue(true);
     const engine = await createEngine({ backend: 'cpu' });
     for (const eta of rows) {
       const draws = await engine.sample({ parts, eta }, { count: drawsFor(parts), seed: 2020 });
@@ -27,11 +28,8 @@ describe.each([2, 3, 10, 100, 1000])('without the acceptance step, the statistic
 });
 
 it("the generator gives Random123's known answer for the digits of π, with that test's 20 rounds", () => {
-  const [key, words] = [
-    Int32Array.of(0xa4093822, 0x299f31d0, 0x082efa98, 0xec4e6c89, 0),
-    Int32Array.of(0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344),
-  ];
-  finishKey(key);
-  threefry(key, words, 20);
-  expect([...Uint32Array.from(words)]).toEqual([0x59cd1dbb, 0xb8879579, 0x86b5d00c, 0xac8b6d84]);
+  random.setState(0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344);
+  random.threefry(0xa4093822, 0x299f31d0, 0x082efa98, 0xec4e6c89, 5);
+  const words = Uint32Array.of(random.a, random.b, random.c, random.d);
+  expect([...words]).toEqual([0x59cd1dbb, 0xb8879579, 0x86b5d00c, 0xac8b6d84]);
 });

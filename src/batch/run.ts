@@ -62,6 +62,12 @@ function resultArrays(job: Job, FloatType: FloatArrayType, into: ResultArrays): 
   return results;
 }
 
+/** What one of a job's rows counts for in the size of a chunk. */
+export function valuesPerRow({ parts, terms = 1, parameterRows, fanOut, outputs }: Job): number {
+  const widest = outputs.reduce((most, output) => Math.max(most, widthOf(output, parts)), Math.max(terms, parts));
+  return widest * Math.max(1, fanOut, parameterRows / REDUCED_PAIRS_A_ROW);
+}
+
 /** The bookkeeping of one call, whichever back end computes its chunks. */
 export class Run {
   private readonly job: Job;
@@ -81,10 +87,9 @@ export class Run {
 
   /** Chunks of at most so many values in any one array, or of one row. */
   *chunks(values: number): Generator<Chunk> {
-    const { rows, parts, terms = 1, parameterRows, fanOut, outputs } = this.job;
+    const { rows, fanOut } = this.job;
     if (fanOut === 0) return;
-    const widest = Math.max(terms, parts, ...outputs.map((output) => widthOf(output, parts)));
-    const step = Math.max(1, Math.floor(values / (widest * Math.max(fanOut, parameterRows / REDUCED_PAIRS_A_ROW))));
+    const step = Math.max(1, Math.floor(values / valuesPerRow(this.job)));
     for (let first = 0; first < rows; first += step) {
       yield chunkOf(this.job, this.results, first, Math.min(step, rows - first));
     }

@@ -1,25 +1,30 @@
 import type { Backend } from '../batch/backend.js';
-import type { Chunk } from '../batch/chunk.js';
-import type { Job } from '../batch/job.js';
-import { costOf } from '../batch/signature.js';
+import type { Precision } from '../batch/types.js';
+import { openSession } from './session.js';
+import type { Twin } from './twins.js';
+import { countCores } from './workers/hosts.js';
+import { closeShared, runShared } from './workers/pool.js';
+import { TASKS_PER_WORKER } from './workers/pool-worker.js';
 
-/** Computes the chunks of one job in float64. */
-export interface Evaluator {
-  run(chunk: Chunk): void;
+/** `threads` counts the calling one. */
+export function cpuBackend(precision: Precision, threads = Infinity): Backend<{ cpu: Twin }> {
+  const usable = Math.min(threads, countCores());
+  return {
+    precision,
+    concurrency: usable === 1 ? 1 : (TASKS_PER_WORKER + 1) * usable,
+    open(job, { cpu }) {
+      const session = openSession(job, cpu, precision);
+      const { plan, build, chunkValues } = session;
+      const shared = build && usable > 1 ? { ...session, build, threads: usable } : undefined;
+      return {
+        chunkValues,
+        async run(chunk) {
+          // A job of one chunk is done before a worker could have it.
+          if (shared && chunk.rows < job.rows) await runShared(shared, chunk);
+          else session.instance().run(plan, chunk);
+        },
+        close: () => shared && closeShared(shared),
+      };
+    },
+  };
 }
-
-export interface CpuOperation {
-  Evaluator: new (job: Job) => Evaluator;
-}
-
-/** A few milliseconds of work. */
-export const CHUNK_VALUES = 2 ** 14;
-
-export const cpuBackend: Backend<{ cpu: CpuOperation }> = {
-  precision: 'float64',
-  concurrency: 1,
-  open(job, { cpu }) {
-    const evaluator = new cpu.Evaluator(job);
-    return { chunkValues: CHUNK_VALUES / costOf(job), run: async (chunk) => evaluator.run(chunk) };
-  },
-};

@@ -1,6 +1,8 @@
 import type { Backend } from '../batch/backend.js';
 import { checkParts } from '../batch/checks.js';
-import type { FloatArrayType } from '../batch/run.js';
+import type { Job } from '../batch/job.js';
+import { valuesPerRow } from '../batch/run.js';
+import { costOf } from '../batch/signature.js';
 import type { FloatArray } from '../batch/types.js';
 import { cpuBackend } from '../cpu/backend.js';
 import { requestAdapter, summariseAdapter } from '../gpu/adapter.js';
@@ -14,9 +16,11 @@ import { MGF, mgfJob } from '../operations/mgf.js';
 import { MIX } from '../operations/mixture.js';
 import type { Operation } from '../operations/operation.js';
 import { SAMPLE, sampleJob } from '../operations/sample.js';
-import { checkChoice, checkKeys } from '../util/checks.js';
+import { checkChoice, checkInteger, checkKeys } from '../util/checks.js';
+import { FailureLatch } from '../util/failure-latch.js';
 import { show } from '../util/show.js';
 import { type EngineInternals, type PrepareOptions, runOne, type Stage, stageFor } from './internals.js';
+import { ARRAY_TYPES, checkPrecision } from './precision.js';
 import { Scheduler } from './scheduler.js';
 import { streamBatches } from './stream.js';
 import type { Engine, EngineOptions } from './types.js';
@@ -28,14 +32,25 @@ export function stageOfPrepare(options: PrepareOptions & { parts: unknown }): St
   return stageFor(OPERATIONS, options, ['parts'], () => ({ parts: checkParts(options.parts) }));
 }
 
-/** `gpu` is the back end too, if there is one. */
-export function engineOn(gpu: GpuBackend | undefined, ArrayType: FloatArrayType): Engine<FloatArray> {
-  const backend: Backend<Operation> = gpu ?? cpuBackend;
-  const scheduler = new Scheduler(backend);
+/** A call with no more values than this takes the CPU about as long as a GPU's round trip does. */
+const MAX_SMALL_VALUES = 2 ** 18;
+
+/** Draws differ between the back ends, so they never change sides. */
+function isSmall(job: Job): boolean {
+  return !job.draws && (job.rows * valuesPerRow(job) + job.parameterRows * job.parts) * costOf(job) <= MAX_SMALL_VALUES;
+}
+
+/** With both back ends, the CPU takes the small calls. */
+export function engineOn(gpu: GpuBackend | undefined, cpu?: Backend<Operation>): Engine<FloatArray> {
+  const backend = (gpu ?? cpu) as Backend<Operation>;
+  const latch = new FailureLatch();
+  const scheduler = new Scheduler(backend, latch);
+  const forSmallCalls = gpu && cpu ? new Scheduler(cpu, latch) : scheduler;
   const internals: EngineInternals = {
-    run: (job, operation, options, ResultType = ArrayType) => scheduler.run(job, operation, options, ResultType),
+    run: (job, operation, options, ArrayType = ARRAY_TYPES[backend.precision]) =>
+      (isSmall(job) ? forSmallCalls : scheduler).run(job, operation, options, ArrayType),
     async prepare(request) {
-      scheduler.latch.throwIfFailed();
+      latch.throwIfFailed();
       if (!gpu) throw new Error('prepare needs a GPU, and this engine is on the CPU. Use createEngine({ device }).');
       return gpu.prepare(request);
     },
@@ -54,22 +69,21 @@ export function engineOn(gpu: GpuBackend | undefined, ArrayType: FloatArrayType)
     evaluate: async (batch: Batch, outputs: readonly string[], options: EvaluateOptions = {}) =>
       internals.run(...start(batch, outputs, options), options),
     stream: (batches: Iterable<Batch>, outputs: readonly string[], options: EvaluateOptions = {}) =>
-      streamBatches(internals, scheduler.latch, batches, (batch) => start(batch, outputs, options), options),
+      streamBatches(internals, latch, batches, (batch) => start(batch, outputs, options), options),
     klDivergence: async (p, q, options = {}) => runOne(internals, divergenceJob(p, q, options), DIVERGENCE, options),
     logMgf: async (batch, t, options = {}) => runOne(internals, mgfJob(batch, t, options), MGF, options),
     sample: async (batch, options = {}) => runOne(internals, sampleJob(batch, options), SAMPLE, options),
     etaFromMean: async (batch, options = {}) => runOne(internals, inverseJob(batch, options), INVERSE, options),
     prepare: async (options: PrepareOptions & { parts: unknown }) => internals.prepare(stageOfPrepare(options)),
     destroy() {
-      scheduler.latch.fail(new Error('The engine was destroyed. Call createEngine for a new one.'));
-      backend.destroy?.(scheduler.latch.failure as Error);
+      latch.fail(new Error('The engine was destroyed. Call createEngine for a new one.'));
+      backend.destroy?.(latch.failure as Error);
     },
   } as Engine<FloatArray>;
   return Object.defineProperty(engine, 'internals', { value: internals });
 }
 
 async function chooseGpu({ backend = 'auto', device }: EngineOptions): Promise<GpuBackend | undefined> {
-  checkChoice('backend', backend, ['auto', 'webgpu', 'cpu']);
   if (device !== undefined) {
     if (backend === 'cpu') throw new TypeError("backend: 'cpu' cannot use a device; pass one or the other.");
     if (typeof device?.createBuffer !== 'function') {
@@ -88,13 +102,23 @@ async function chooseGpu({ backend = 'auto', device }: EngineOptions): Promise<G
   }
 }
 
-/** An engine whose results are Float64Arrays if `backend` is `'cpu'`, and Float32Arrays otherwise, on any machine. */
-export function createEngine(options: EngineOptions & { backend: 'cpu' }): Promise<Engine<Float64Array>>;
+/** An engine whose results are Float32Arrays on any machine, or by default Float64Arrays if `backend` is `'cpu'`. */
 export function createEngine(
-  options?: EngineOptions & { backend?: 'auto' | 'webgpu' | undefined },
+  options: EngineOptions & { backend: 'cpu'; precision?: 'float64' | undefined },
+): Promise<Engine<Float64Array>>;
+export function createEngine(
+  options?: EngineOptions & ({ backend?: 'auto' | 'webgpu' | undefined } | { precision: 'float32' }),
 ): Promise<Engine<Float32Array>>;
 export function createEngine(options?: EngineOptions): Promise<Engine<FloatArray>>;
 export async function createEngine(options: EngineOptions = {}): Promise<Engine<FloatArray>> {
-  checkKeys('the options of createEngine', options, ['backend', 'device']);
-  return engineOn(await chooseGpu(options), options.backend === 'cpu' ? Float64Array : Float32Array);
+  checkKeys('the options of createEngine', options, ['backend', 'device', 'precision', 'threads']);
+  const backend = checkChoice('backend', options.backend ?? 'auto', ['auto', 'webgpu', 'cpu']);
+  const precision = checkPrecision(options.precision ?? (backend === 'cpu' ? 'float64' : 'float32'));
+  if (precision === 'float64' && backend !== 'cpu') {
+    throw new TypeError("precision: 'float64' needs backend: 'cpu', as a GPU computes in float32.");
+  }
+  const threads = options.threads === undefined ? undefined : checkInteger('threads', options.threads, 1);
+  const gpu = await chooseGpu(options);
+  const usesCpu = !gpu || (backend === 'auto' && !options.device);
+  return engineOn(gpu, usesCpu ? cpuBackend(precision, threads) : undefined);
 }

@@ -4,7 +4,7 @@ import type { Job } from '../batch/job.js';
 import { type FloatArrayType, Run, type RunOptions } from '../batch/run.js';
 import type { Operation } from '../operations/operation.js';
 import { abortable } from '../util/abortable.js';
-import { FailureLatch } from '../util/failure-latch.js';
+import type { FailureLatch } from '../util/failure-latch.js';
 import { type Hold, semaphore } from '../util/semaphore.js';
 import { TimeSlicer } from '../util/time-slicer.js';
 
@@ -14,13 +14,14 @@ const MAX_PAIRED_CALLS = 2;
 /** Feeds the chunks of all of an engine's calls to its back end, a few at a time. */
 export class Scheduler {
   /** Fails when the engine is destroyed. */
-  readonly latch = new FailureLatch();
+  private readonly latch: FailureLatch;
   private readonly backend: Backend<Operation>;
   private readonly slicer = new TimeSlicer();
   private readonly holdSlot: Hold;
   private readonly holdPairs = semaphore(MAX_PAIRED_CALLS);
 
-  constructor(backend: Backend<Operation>) {
+  constructor(backend: Backend<Operation>, latch: FailureLatch) {
+    this.latch = latch;
     this.backend = backend;
     this.holdSlot = semaphore(backend.concurrency);
   }
@@ -50,15 +51,19 @@ export class Scheduler {
       if (!ended) await runner.run(chunk);
       return chunk;
     };
+    const accept = (chunk: Chunk): void => {
+      latch.throwIfFailed();
+      run.accept(chunk);
+    };
     try {
       if (runner.prepare && job.rows > 0) await abortable(runner.prepare(), signal);
       for (const chunk of run.chunks(runner.chunkValues)) {
         const computed = this.holdSlot(() => compute(chunk), signal);
         // Its failure is raised when its turn comes.
         computed.catch(() => {});
-        if (pending.push(computed) === backend.concurrency) run.accept(await (pending.shift() as Promise<Chunk>));
+        if (pending.push(computed) === backend.concurrency) accept(await (pending.shift() as Promise<Chunk>));
       }
-      while (pending.length > 0) run.accept(await (pending.shift() as Promise<Chunk>));
+      while (pending.length > 0) accept(await (pending.shift() as Promise<Chunk>));
       return run.finish();
     } finally {
       ended = true;

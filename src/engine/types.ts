@@ -30,6 +30,10 @@ export interface EngineOptions {
   backend?: 'auto' | 'webgpu' | 'cpu' | undefined;
   /** The application's own device, to work on instead of a new one. The engine never destroys it. */
   device?: GPUDevice | undefined;
+  /** Of the arithmetic and the results. The default is `'float64'` for `backend: 'cpu'`, which alone can have it. */
+  precision?: Precision | undefined;
+  /** The most threads that a call on the CPU uses, the calling one included. The default is one for each core. */
+  threads?: number | undefined;
 }
 
 export interface Engine<Values extends FloatArray = Float32Array> {

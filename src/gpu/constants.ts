@@ -1,5 +1,6 @@
 import { MAX_SPREAD, RowStatus, SMALLEST_MEAN, TESTED_SUM_TOLERANCE } from '../batch/limits.js';
-import { RULES, ruleFor } from './rules.js';
+import { float32RuleFor } from '../batch/rules-float32.js';
+import { ruleConstants } from './rules.js';
 import type { Constants } from './specialise.js';
 import type { Tiling } from './tiling.js';
 
@@ -10,7 +11,6 @@ export function rowConstants(
   tiling: Tiling,
   secondOrder = false,
 ): Constants {
-  const rule = ruleFor(parts, secondOrder);
   const rowQuads = tiling.blocks * tiling.quads;
   return {
     PARTS: parts,
@@ -25,10 +25,7 @@ export function rowConstants(
     FEW_QUADS: rowQuads <= 4 && !secondOrder,
     RESIDENT: tiling.resident,
     SECOND_ORDER: secondOrder,
-    NODES: rule.nodes,
-    NODE_QUADS: 2,
-    RIGID_RULE: rule.rigid,
-    ...Object.fromEntries(RULES.map((other) => [`UP_TO_${other.parts}`, other === rule])),
+    ...ruleConstants(float32RuleFor(parts, secondOrder)),
     MAX_SPREAD,
     SMALLEST_MEAN,
     SUM_TOLERANCE: TESTED_SUM_TOLERANCE,

@@ -1,8 +1,8 @@
 // Turns a file of shaders/ into plain WGSL. docs/contributing.md describes the directives.
 import type { ShaderSource } from './shader.js';
 
-/** Numbers and booleans are tested by `#if`, and become WGSL constants. `#for` goes through a list. */
-export type Constants = Record<string, number | boolean | readonly string[]>;
+/** Numbers and booleans are tested by `#if`, and become WGSL constants, as does a string of WGSL. `#for` goes through a list. */
+export type Constants = Record<string, number | boolean | string | readonly string[]>;
 
 const FOR_EACH = /^#for (\$\w+) in (\w+)\n([\s\S]*?)^#endfor\n/gm;
 const DIRECTIVE = /^#(if|elif|else|endif|import)\b *(.*)\n/m;
@@ -73,7 +73,7 @@ export function specialise(source: ShaderSource, constants: Constants): string {
   // These come last, as an `enable` or a `diagnostic` must precede every declaration.
   for (const name of new Set(text.match(CAPITALISED_NAME))) {
     const value = constants[name];
-    if (typeof value === 'boolean') code += `const ${name} = ${value};\n`;
+    if (typeof value === 'boolean' || typeof value === 'string') code += `const ${name} = ${value};\n`;
     if (typeof value === 'number') code += `const ${name} = ${value}${value === value >>> 0 ? 'u' : ''};\n`;
   }
   return code;

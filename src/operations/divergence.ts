@@ -4,9 +4,10 @@ import type { Description } from '../batch/description.js';
 import { PARAMETER_FORMS } from '../batch/fields.js';
 import { type Job, type JobOptions, jobOf } from '../batch/job.js';
 import type { Distributions } from '../batch/types.js';
-import { DivergenceEvaluator, RowPair } from '../cpu/divergence.js';
+import { divergenceTwin } from '../cpu/twins.js';
 import type { Narrowing } from '../gpu/operation.js';
 import { show } from '../util/show.js';
+import { RowPair } from './host/row-pair.js';
 import { distributionsOf, PARAMETERS } from './inputs.js';
 import { writeLogits } from './narrow.js';
 import type { Operation } from './operation.js';
@@ -46,4 +47,4 @@ function narrow(job: Job): Narrowing {
   };
 }
 
-export const DIVERGENCE: Operation = { description, cpu: { Evaluator: DivergenceEvaluator }, gpu: { shader, narrow } };
+export const DIVERGENCE: Operation = { description, cpu: divergenceTwin, gpu: { shader, narrow } };

@@ -2,8 +2,7 @@ import shader from '../../shaders/evaluate.wgsl';
 import summarise from '../../shaders/summarise.wgsl';
 import type { Description, Output } from '../batch/description.js';
 import { VECTOR } from '../batch/fields.js';
-import type { CpuOperation } from '../cpu/backend.js';
-import { CpuEvaluator } from '../cpu/evaluate.js';
+import { evaluateTwin } from '../cpu/twins.js';
 import { OPTIONAL_X, PARAMETERS, ROW_WEIGHTS } from './inputs.js';
 import { narrowEach } from './narrow.js';
 import type { Operation } from './operation.js';
@@ -35,8 +34,6 @@ export const EVALUATION = {
   pairs: 'each',
 } as const satisfies Description;
 
-export const EVALUATE_ON_CPU: CpuOperation = { Evaluator: CpuEvaluator };
-
 /** Means and gradients are written in one pass, after which the inputs are not read again. */
 export function isWrittenWithMeans(outputs: readonly Output[]): boolean {
   return outputs.every(({ rank, order }) => rank === 0 || order === 1);
@@ -44,6 +41,6 @@ export function isWrittenWithMeans(outputs: readonly Output[]): boolean {
 
 export const EVALUATE: Operation = {
   description: EVALUATION,
-  cpu: EVALUATE_ON_CPU,
+  cpu: evaluateTwin,
   gpu: { shader, summarise, tiles: isWrittenWithMeans, narrow: narrowEach },
 };

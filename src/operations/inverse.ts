@@ -5,7 +5,7 @@ import type { Description } from '../batch/description.js';
 import { MEAN } from '../batch/fields.js';
 import { inputsFrom, type Job, type JobOptions, jobOf } from '../batch/job.js';
 import type { NumberArray } from '../batch/types.js';
-import { InverseEvaluator } from '../cpu/inverse.js';
+import { inverseTwin } from '../cpu/twins.js';
 import { checkKeys } from '../util/checks.js';
 import { narrowEach } from './narrow.js';
 import type { Operation } from './operation.js';
@@ -25,6 +25,6 @@ export function inverseJob(batch: { parts: number; mean: NumberArray }, options:
 
 export const INVERSE: Operation = {
   description,
-  cpu: { Evaluator: InverseEvaluator },
+  cpu: inverseTwin,
   gpu: { shader, constants: () => ({ RAISES_TINY_MEANS: false }), narrow: narrowEach },
 };

@@ -5,9 +5,10 @@ import { floatsOf } from '../batch/chunk.js';
 import type { Description, Shape } from '../batch/description.js';
 import type { FieldRule } from '../batch/fields.js';
 import { type Input, inputsFrom, type Job, type JobOptions, jobOf } from '../batch/job.js';
+import { isModerate } from '../batch/limits.js';
 import { findOutputs } from '../batch/signature.js';
 import type { FloatArray, NumberArray } from '../batch/types.js';
-import { isLinearValue, LinearEvaluator } from '../cpu/linear.js';
+import { linearTwin } from '../cpu/twins.js';
 import type { Narrowing } from '../gpu/operation.js';
 import { checkInteger, checkKeys } from '../util/checks.js';
 import { linearMap } from '../util/linear-map.js';
@@ -27,6 +28,10 @@ export interface LinearBatch {
 }
 
 const MAX_COEFFICIENTS = 2 ** 20;
+
+/** So that no two logits are too far apart. */
+const isLinearValue = (value: number): boolean => isModerate(2 * value);
+
 const FACTOR: FieldRule = { accepts: isLinearValue, expected: 'a number from -5e29 to 5e29' };
 
 export const LINEAR_EVALUATION = {
@@ -65,7 +70,7 @@ function narrow(job: Job): Narrowing {
 
 export const LINEAR: Operation = {
   description: LINEAR_EVALUATION,
-  cpu: { Evaluator: LinearEvaluator },
+  cpu: linearTwin,
   gpu: { shader, tiles: isWrittenWithMeans, constants: ({ terms = 1 }) => ({ TERMS: terms }), narrow },
 };
 

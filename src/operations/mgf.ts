@@ -4,8 +4,9 @@ import type { Description, InputDescription } from '../batch/description.js';
 import { VECTOR } from '../batch/fields.js';
 import { inputFrom, type Job, type JobOptions, jobOf } from '../batch/job.js';
 import type { Distributions, NumberArray } from '../batch/types.js';
-import { MgfEvaluator, TiltedRow } from '../cpu/mgf.js';
+import { mgfTwin } from '../cpu/twins.js';
 import type { Narrowing } from '../gpu/operation.js';
+import { TiltedRow } from './host/tilted-row.js';
 import { distributionsOf, PARAMETERS } from './inputs.js';
 import { writeLogits } from './narrow.js';
 import type { Operation } from './operation.js';
@@ -47,4 +48,4 @@ function narrow(job: Job): Narrowing {
   };
 }
 
-export const MGF: Operation = { description, cpu: { Evaluator: MgfEvaluator }, gpu: { shader, narrow } };
+export const MGF: Operation = { description, cpu: mgfTwin, gpu: { shader, narrow } };

@@ -5,8 +5,7 @@ import type { Description } from '../batch/description.js';
 import type { FieldRule } from '../batch/fields.js';
 import type { Job } from '../batch/job.js';
 import { isModerate, MAX_SPREAD } from '../batch/limits.js';
-import type { CpuOperation } from '../cpu/backend.js';
-import { MixtureEvaluator } from '../cpu/mixture.js';
+import { mixtureTwin } from '../cpu/twins.js';
 import type { Narrowing } from '../gpu/operation.js';
 import { PARAMETERS, X } from './inputs.js';
 import { narrowEach } from './narrow.js';
@@ -55,6 +54,4 @@ function narrow(job: Job): Narrowing {
   };
 }
 
-export const MIX_ON_CPU: CpuOperation = { Evaluator: MixtureEvaluator };
-
-export const MIX: Operation = { description: MIXING, cpu: MIX_ON_CPU, gpu: { shader, summarise, narrow } };
+export const MIX: Operation = { description: MIXING, cpu: mixtureTwin, gpu: { shader, summarise, narrow } };

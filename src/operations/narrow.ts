@@ -5,10 +5,10 @@ import type { Input, Job } from '../batch/job.js';
 import { SMALLEST_FLOAT32 } from '../batch/limits.js';
 import { rowOutputsOf } from '../batch/signature.js';
 import type { FloatArray } from '../batch/types.js';
-import { readShares } from '../cpu/composition.js';
-import { gapReaderFor } from '../cpu/gaps.js';
-import { isValidVector } from '../cpu/vector.js';
 import type { Narrowing } from '../gpu/operation.js';
+import { readShares } from './host/composition.js';
+import { gapReaderFor } from './host/gaps.js';
+import { isValidVector } from './host/vector.js';
 
 /** A number that stays above 0 in float32 if it is above 0. */
 export function keptPositive(value: number): number {

@@ -1,11 +1,11 @@
 import type { Description } from '../batch/description.js';
-import type { CpuOperation } from '../cpu/backend.js';
+import type { Twin } from '../cpu/twins.js';
 import type { GpuOperation } from '../gpu/operation.js';
 
 /** A kind of job, with what computes it on either back end. */
 export interface Operation {
   description: Description;
-  cpu: CpuOperation;
+  cpu: Twin;
   gpu: GpuOperation;
 }
 

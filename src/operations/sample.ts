@@ -3,7 +3,7 @@ import { checkParts } from '../batch/checks.js';
 import type { Description } from '../batch/description.js';
 import { type Job, type JobOptions, jobOf } from '../batch/job.js';
 import type { Distributions } from '../batch/types.js';
-import { Sampler } from '../cpu/sample.js';
+import { sampleTwin } from '../cpu/twins.js';
 import { distributionsOf, PARAMETERS } from './inputs.js';
 import { narrowEach } from './narrow.js';
 import type { Operation } from './operation.js';
@@ -20,4 +20,4 @@ export function sampleJob(batch: Distributions, options: JobOptions): Job {
   return jobOf(description, { parts: checkParts(batch.parts) }, { parameters }, description.outputs, options);
 }
 
-export const SAMPLE: Operation = { description, cpu: { Evaluator: Sampler }, gpu: { shader, narrow: narrowEach } };
+export const SAMPLE: Operation = { description, cpu: sampleTwin, gpu: { shader, narrow: narrowEach } };

@@ -1,7 +1,7 @@
 // The weighted sum of a data set's closed rows, from which its maximum-likelihood parameters follow.
 import shader from '../../shaders/inverse.wgsl';
 import type { Description } from '../batch/description.js';
-import { InverseEvaluator } from '../cpu/inverse.js';
+import { inverseTwin } from '../cpu/twins.js';
 import { ROW_WEIGHTS, X } from './inputs.js';
 import { narrowEach } from './narrow.js';
 import type { Operation } from './operation.js';
@@ -17,6 +17,6 @@ const description: Description = {
 
 export const TOTAL_SHARES: Operation = {
   description,
-  cpu: { Evaluator: InverseEvaluator },
+  cpu: inverseTwin,
   gpu: { shader, narrow: narrowEach },
 };

@@ -1,3 +1,4 @@
 import { describeConformance } from './suite.js';
 
 describeConformance('cpu');
+describeConformance('float32 cpu');

@@ -16,15 +16,17 @@ import { describeTotals } from './totals.js';
 import { describeVectors } from './vectors.js';
 
 /** The one suite that every back end must pass. */
-export function describeConformance(name) {
-  describe(name === 'cpu' ? 'CPU' : `GPU with the ${name} tiling`, () => {
-    const host = name === 'cpu' ? local : onGpuHost('harness/engines.ts');
+export function describeConformance(name, covers = (_parts) => true) {
+  const onCpu = name.includes('cpu');
+  describe(onCpu ? name : `GPU with the ${name} tiling`, () => {
+    const host = onCpu ? local : onGpuHost('harness/engines.ts');
     const subject = {
       precision: name === 'cpu' ? 'float64' : 'float32',
       // Where the two tilings agree, the hardware one has run the very same shaders.
       covers: (parts) =>
-        name !== 'software' ||
-        !isDeepStrictEqual(tilingFor(parts, HARDWARE_POLICY, 1), tilingFor(parts, SOFTWARE_POLICY, 1)),
+        covers(parts) &&
+        (name !== 'software' ||
+          !isDeepStrictEqual(tilingFor(parts, HARDWARE_POLICY, 1), tilingFor(parts, SOFTWARE_POLICY, 1))),
     };
     for (const method of [
       'evaluate',

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readVectors, vectorFiles } from '../../harness/vector-files.js';
-import { RULES } from '../../src/gpu/rules.js';
+import { FLOAT32_RULES as RULES } from '../../src/batch/rules-float32.js';
 import { expectWithinBounds } from '../support/expect.js';
 
 /** As many as one shader takes. The mean and the gradient of log Z differ only by lambda. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { ORACLE_FILE } from '../../harness/vector-files.js';
-import { ruleFor } from '../../src/gpu/rules.js';
+import { float32RuleFor } from '../../src/batch/rules-float32.js';
 import { HARDWARE_POLICY, SOFTWARE_POLICY, tilingFor } from '../../src/gpu/tiling.js';
 import { byResidues, bySeries, divergenceOracle, oracle } from './oracle.js';
 
@@ -46,7 +46,13 @@ it('has fixtures on both sides of every K at which a kernel changes its form', (
   const formOf = (parts) =>
     [HARDWARE_POLICY, SOFTWARE_POLICY]
       .map((policy) => tilingFor(parts, policy))
-      .map(({ lanes, blocks, resident, staged }) => [lanes, blocks > 1, resident, staged, ruleFor(parts, false).parts])
+      .map(({ lanes, blocks, resident, staged }) => [
+        lanes,
+        blocks > 1,
+        resident,
+        staged,
+        float32RuleFor(parts, false).parts,
+      ])
       .join();
   const covered = new Set(fixtures.filter(({ parameter }) => parameter === 'eta').map(({ parts }) => parts));
   const missing = [];

@@ -1,15 +1,11 @@
-// Searches for the GPU's quadrature rules, and writes them to shaders/lib/contour/rules.wgsl.
-import { writeFileSync } from 'node:fs';
-import { RULES, type Rule } from '../../../src/gpu/rules.js';
-import { CENTRE, LEAST_SKEW, LOG_Z_WEIGHT, layoutOf, ROUNDING, SADDLE_TOLERANCE, trialShift } from './model.js';
+// Searches for the float32 quadrature rules, and writes them to the end of src/batch/rules-float32.ts.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { FLOAT32_RULES, Float32Rule } from '../../../src/batch/rules-float32.js';
+import { LOG_Z_WEIGHT, layoutOf, ROUNDING, trialShift } from './model.js';
 import { type Found, search } from './search.js';
 
-const HEADER = `// Written by \`npm run rules:float32\`. A rule is Z = Σ Re(weight × exp(z) / Π (z − eta)) over nodes z = centre + u, whose
-// places and weights a search has chosen. A matrix has an entry for each node.
-//
-// A rigid rule's centre is RULE_SHIFT × Σw, with w taken at TRIAL_SHIFT, and its weights include exp(u). In the other rules
-// each constant is a multiple of the integrand's width at the saddle, plus a SKEWED multiple of width × skew.
-`;
+const FILE = 'src/batch/rules-float32.ts';
+const LIST = 'export const FLOAT32_RULES: Float32Rule[] = [\n';
 
 function shortest(value: number, tolerance: number): number {
   let decimals = 0;
@@ -17,46 +13,42 @@ function shortest(value: number, tolerance: number): number {
   return Number(value.toFixed(decimals));
 }
 
-function declarations(rule: Rule, { constants, tolerances }: Found): Record<string, string | number> {
+function fieldsOf(rule: Float32Rule, { constants, tolerances }: Found): Partial<Float32Rule> {
   const { head, perNode } = layoutOf(rule);
-  const matrix = (entry: (at: number) => number): string =>
-    `mat2x4(${Array.from({ length: 8 }, (_, n) => (n < rule.nodes ? entry(head + perNode * n) : 0)).join(', ')})`;
-  const column = (offset: number): string => matrix((at) => shortest(constants[at + offset], tolerances[at + offset]));
+  const byNode = (entry: (at: number) => number): number[] =>
+    Array.from({ length: rule.nodes }, (_, n) => entry(head + perNode * n));
+  const column = (offset: number): number[] =>
+    byNode((at) => shortest(constants[at + offset], tolerances[at + offset]));
   if (!rule.rigid) {
-    const names = ['NODE_RE', 'WEIGHT_RE', 'WEIGHT_IM'].flatMap((name) => [name, `SKEWED_${name}`]);
-    return {
-      RULE_RISE: `vec2f(${constants[0]}, ${constants[1]})`,
-      ...Object.fromEntries(names.map((name, offset) => [name, column(offset)])),
-    };
+    const [nodeRe, skewedNodeRe, weightRe, skewedWeightRe, weightIm, skewedWeightIm] = [0, 1, 2, 3, 4, 5].map(column);
+    const [rise, skewedRise] = constants;
+    return { rise, skewedRise, nodeRe, skewedNodeRe, weightRe, skewedWeightRe, weightIm, skewedWeightIm };
   }
-  const weights = (quarterTurns: number): string =>
-    matrix((at) => {
+  const weights = (quarterTurns: number): number[] =>
+    byNode((at) => {
       const [size, angle] = [Math.exp(constants[at]), constants[at + 3] - (quarterTurns * Math.PI) / 2];
       const value = size * (constants[at + 1] * Math.cos(angle) - constants[at + 2] * Math.sin(angle));
       return shortest(value, size * Math.min(tolerances[at + 1], tolerances[at + 2]));
     });
   return {
-    TRIAL_SHIFT: trialShift(rule),
-    RULE_SHIFT: constants[0],
-    NODE_RE: column(0),
-    NODE_IM: column(3),
-    WEIGHT_RE: weights(0),
-    WEIGHT_IM: weights(1),
+    trialShift: trialShift(rule),
+    shift: constants[0],
+    nodeRe: column(0),
+    nodeIm: column(3),
+    weightRe: weights(0),
+    weightIm: weights(1),
   };
 }
 
-function declare(values: Record<string, string | number>): string {
-  return Object.entries(values)
-    .map(([name, value]) => `const ${name} = ${value};\n`)
-    .join('');
-}
-
-const tables = RULES.map((rule) => {
+const entries = FLOAT32_RULES.map((rule) => {
   const found = search(rule);
   const [logZ, mean, rounding] = found.worst;
-  const summary = `${rule.nodes} nodes. Without rounding, log Z is within ${(logZ / LOG_Z_WEIGHT).toExponential(1)} and a mean within ${mean.toExponential(1)}. The terms cancel ${(rounding / ROUNDING).toFixed(1)}-fold.`;
+  const summary = `Without rounding, log Z is within ${(logZ / LOG_Z_WEIGHT).toExponential(1)} and a mean within ${mean.toExponential(1)}. The terms cancel ${(rounding / ROUNDING).toFixed(1)}-fold.`;
   console.log(`Up to ${rule.parts} parts: ${summary}`);
-  return `#if UP_TO_${rule.parts}\n// ${summary}\n${declare(declarations(rule, found))}#endif\n`;
+  const { parts, nodes, rigid } = rule;
+  const lines = Object.entries({ ...new Float32Rule(), parts, nodes, rigid, ...fieldsOf(rule, found) }).map(
+    ([name, value]) => `    ${name}: ${Array.isArray(value) ? `[${value.join(', ')}]` : value},\n`,
+  );
+  return `  // ${summary}\n  {\n${lines.join('')}  },\n`;
 });
-const shared = declare({ SADDLE_TOLERANCE, LEAST_SKEW, CENTRE });
-writeFileSync('shaders/lib/contour/rules.wgsl', [HEADER, shared, ...tables].join('\n'));
+writeFileSync(FILE, `${readFileSync(FILE, 'utf8').split(LIST)[0]}${LIST}${entries.join('')}];\n`);

@@ -1,14 +1,7 @@
 // How a rule's constants place its nodes for a row, as shaders/lib/contour/saddle.wgsl does, and the errors that follow.
-import type { Rule } from '../../../src/gpu/rules.js';
+import { CENTRE, LEAST_SKEW, type Float32Rule as Rule, SADDLE_TOLERANCE } from '../../../src/batch/rules-float32.js';
 import type { Residual } from './fit.js';
 import { integrandsAt, powerSum, type Row } from './rows.js';
-
-/** The search for the saddle stops when |Σw − 1| × width × (skew + LEAST_SKEW) is at most SADDLE_TOLERANCE. */
-export const SADDLE_TOLERANCE = 0.07;
-export const LEAST_SKEW = 0.15;
-
-/** The contour's centre lies so many widths to the right of the saddle. */
-export const CENTRE = 1.3;
 
 /** An error in log Z counts for so much more than one in a mean, as its bound is tighter. */
 export const LOG_Z_WEIGHT = 2.5;

@@ -2,9 +2,8 @@
 
 import type { Levels } from '../../../harness/hard-rows.js';
 import type { Random } from '../../../harness/random.js';
-import { type Contour, contourOf, STEPS, STRIDE } from '../../../src/cpu/nodes.js';
-import type { Rule } from '../../../src/cpu/rules.js';
-import { NEAR_ENOUGH } from '../../../src/cpu/saddle.js';
+import { FIXED_PARTS, NEAR_ENOUGH, type Float64Rule as Rule, STEPS } from '../../../src/batch/rules-float64.js';
+import { type Contour, contourOf, STRIDE } from './contour.js';
 
 /** So long and fine that rounding is its only error. */
 const EXACT: Rule = { parts: Infinity, nodes: 200, curve: [1.5, 60, 0, 0, 0], bySkew: [0, 0, 0, 48, 0] };
@@ -56,7 +55,7 @@ function solve({ gaps, counts }: Levels, saddle: number, shift: number, { nodes 
   let integral = 0;
   let magnitude = 0;
   for (let at = 0; at < nodes.length; at += STRIDE) {
-    const [uRe, uIm, firstRe, firstIm] = [nodes[at], nodes[at + 1], nodes[at + 4], nodes[at + 5]];
+    const [uRe, uIm, firstRe, firstIm] = [nodes[at], nodes[at + 1], nodes[at + 2], nodes[at + 3]];
     let logSize = uRe;
     let angle = 0;
     for (let a = 0; a < gaps.length; a++) {
@@ -108,8 +107,9 @@ export function caseOf(levels: Levels, random: Random): Case {
 /** The worst of a row's errors, each as a fraction of its bound. */
 export function errorOf(row: Case, rule: Rule): number {
   const { gaps, counts, place, exact } = row;
-  const contour = contourOf(rule, rule.bySkew ? place.width : 1, place.skew);
-  const found = solve(row, place.shift, contour.shift + (rule.bySkew ? place.shift : 0), contour);
+  const follows = rule.parts > FIXED_PARTS;
+  const contour = contourOf(rule, follows ? place.width : 1, place.skew);
+  const found = solve(row, place.shift, contour.shift + (follows ? place.shift : 0), contour);
   const parts = sumOver(counts, () => 1);
   const rounding = (found.cancellation * Number.EPSILON * (1 + parts / 64)) / 2;
   const logSize = Math.abs(exact.logRest + place.shift - sumOver(counts, (a) => Math.log(place.shift + gaps[a])));

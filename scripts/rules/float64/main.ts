@@ -1,11 +1,11 @@
-// Prints the worst error of each rule in src/cpu/rules.ts, as a fraction of the bounds, on rows it was not fitted to.
+// Prints the worst error of each rule in src/batch/rules-float64.ts, as a fraction of the bounds, on rows it was not fitted to.
 // With arguments, first searches for a better curve for one rule, from the one it has:
 //   npm run rules:float64 -- [INDEX GENERATIONS [NODES]]
 
 import { hardLevels } from '../../../harness/hard-rows.js';
 import { Random } from '../../../harness/random.js';
 import { MAX_PARTS } from '../../../src/batch/limits.js';
-import { type Curve, RULES, type Rule } from '../../../src/cpu/rules.js';
+import { FIXED_PARTS, FLOAT64_RULES as RULES, type Float64Rule as Rule } from '../../../src/batch/rules-float64.js';
 import { type Case, caseOf, errorOf } from './errors.js';
 
 const [FITTED_ROWS, UNSEEN_ROWS] = [6000, 30_000];
@@ -27,8 +27,8 @@ function worstFirst(cases: Case[], rule: Rule): { row: Case; error: number }[] {
 }
 
 function withConstants(rule: Rule, constants: number[]): Rule {
-  const [curve, bySkew] = [constants.slice(0, 5), constants.slice(5)] as Curve[];
-  return { ...rule, curve, ...(rule.bySkew && { bySkew }) };
+  const [curve, bySkew] = [constants.slice(0, 5), constants.slice(5)];
+  return { ...rule, curve, ...(rule.parts > FIXED_PARTS && { bySkew }) };
 }
 
 /** An evolution strategy whose steps are drawn from those that lately did well, on a growing set of the worst rows. */
@@ -37,7 +37,7 @@ function search(start: Rule, cases: Case[], generations: number, random: Random)
   const scaled = (vector: number[], factor: number): number[] => vector.map((value) => value * factor);
   const sumOf = (vectors: number[][]): number[] => vectors.reduce((a, b) => a.map((value, i) => value + b[i]));
   const costOf = (rule: Rule): number => [...watched].reduce((sum, row) => sum + errorOf(row, rule) ** 4, 0);
-  let centre = [...start.curve, ...(start.bySkew ?? [])];
+  let centre = [...start.curve, ...(start.parts > FIXED_PARTS ? start.bySkew : [])];
   let directions = centre.map((_, axis) => centre.map((_, i): number => (i === axis ? FIRST_STEP : 0)));
   let best = { rule: start, error: Infinity };
   for (let generation = 0; generation < generations; generation++) {

@@ -3,7 +3,6 @@
 // Needs from its importer: gapQuad(quad).
 #import math/complex
 #import contour/normalizer
-#import contour/rules
 
 // The nodes are at top + shift + u.
 struct Contour {

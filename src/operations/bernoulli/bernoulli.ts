@@ -7,11 +7,12 @@ import { type Input, inputFrom, inputsFrom, type Job, type JobOptions, jobOf } f
 import { isModerate } from '../../batch/limits.js';
 import { findOutputs } from '../../batch/signature.js';
 import type { NumberArray } from '../../batch/types.js';
-import { BernoulliEvaluator, BernoulliSampler, isFraction } from '../../cpu/bernoulli.js';
+import { bernoulliSampleTwin, bernoulliTwin } from '../../cpu/twins.js';
 import type { KernelSignature } from '../../gpu/operation.js';
 import type { Constants } from '../../gpu/specialise.js';
 import { checkKeys } from '../../util/checks.js';
 import type { Operation } from '../operation.js';
+import { isFraction } from './logits.js';
 import { narrow } from './narrow.js';
 
 /** One value a row in each array. An array with one value is broadcast against the others. */
@@ -60,7 +61,7 @@ function constants({ parameter }: KernelSignature): Constants {
 
 export const BERNOULLI_EVALUATE: Operation = {
   description: BERNOULLI_EVALUATION,
-  cpu: { Evaluator: BernoulliEvaluator },
+  cpu: bernoulliTwin,
   gpu: { shader, constants, narrow },
 };
 
@@ -69,13 +70,13 @@ export const BERNOULLI_DIVERGENCE: Operation = {
     inputs: [PARAMETERS, { role: 'q', forms: FORMS }],
     outputs: [{ name: 'klDivergence', rank: 0, order: 2 }],
   },
-  cpu: { Evaluator: BernoulliEvaluator },
+  cpu: bernoulliTwin,
   gpu: { shader, constants, narrow },
 };
 
 export const BERNOULLI_SAMPLE: Operation = {
   description: { inputs: [PARAMETERS], outputs: [{ name: 'sample', rank: 0, order: 0 }], draws: true },
-  cpu: { Evaluator: BernoulliSampler },
+  cpu: bernoulliSampleTwin,
   gpu: { shader: sampleShader, constants, narrow },
 };
 

@@ -1,9 +1,9 @@
 import { startOf } from '../../batch/chunk.js';
 import type { Job } from '../../batch/job.js';
 import type { FloatArray } from '../../batch/types.js';
-import { byProbability, isFraction, logitReaderFor } from '../../cpu/bernoulli.js';
 import type { Narrowing } from '../../gpu/operation.js';
 import { keptPositive } from '../narrow.js';
+import { byProbability, isFraction, logitReaderFor } from './logits.js';
 
 function narrowAll(values: FloatArray, narrowOne: (value: number) => number): Float32Array {
   const narrowed = new Float32Array(values.length);

@@ -1,0 +1,116 @@
+// Logarithms, exponentials and phases, each good to about one unit in the last place.
+import { abs, all, exponentOf, FLOAT32, keep, mantissaOf, max, not, round, select, twoTo } from '../lanes.js';
+
+const LN_2: f64 = Math.LN2;
+const SMALLEST_NORMAL: f64 = FLOAT32 ? 1.1754943508222875e-38 : 2.2250738585072014e-308;
+
+export function isFiniteNumber(value: Lanes): Mask {
+  return abs(value) < all(Infinity);
+}
+
+export function isNotANumber(value: Lanes): Mask {
+  return not(value <= all(Infinity));
+}
+
+/** a + b y + c y² + rest y³ */
+export function cubic(y: Lanes, a: f64, b: f64, c: f64, rest: Lanes): Lanes {
+  return all(a) + y * (all(b) + y * (all(c) + y * rest));
+}
+
+/** (2 atanh z − 2z) / z³, for |z| up to 0.18. */
+export function atanhExcess(z: Lanes): Lanes {
+  const y = z * z;
+  const rest = FLOAT32 ? all(2 / 9) : cubic(y, 2 / 9, 2 / 11, 2 / 13, cubic(y, 2 / 15, 2 / 17, 2 / 19, all(2 / 21)));
+  return cubic(y, 2 / 3, 2 / 5, 2 / 7, rest);
+}
+
+/** log(a / b), for a ratio from 0.7 to 1.43. */
+function logOfNearRatio(a: Lanes, b: Lanes): Lanes {
+  const z = (a - b) / (a + b);
+  return z + z + z * z * z * atanhExcess(z);
+}
+
+/** log(value × 2^octaves), for a positive, normal value. */
+export function logScaled(value: Lanes, octaves: Lanes): Lanes {
+  return (exponentOf(value) + octaves) * all(LN_2) + logOfNearRatio(mantissaOf(value), all(1));
+}
+
+/** For a positive, normal value. */
+export function log(value: Lanes): Lanes {
+  return logScaled(value, all(0));
+}
+
+/** By how many octaves a number must be raised to be normal. */
+function liftOf(value: Lanes): Lanes {
+  return keep(value < all(SMALLEST_NORMAL), all(64));
+}
+
+function lifted(value: Lanes): Lanes {
+  return value * select(value < all(SMALLEST_NORMAL), all(2 ** 64), all(1));
+}
+
+/** For a value that may be subnormal. */
+export function logOfPositive(value: Lanes): Lanes {
+  return logScaled(lifted(value), -liftOf(value));
+}
+
+/** log(a / b) for any positive, finite numbers. It keeps its digits when they are near, and is 0 only if they are equal. */
+export function logRatio(a: Lanes, b: Lanes): Lanes {
+  const upper = lifted(a);
+  const lower = lifted(b);
+  const carry = exponentOf(mantissaOf(upper) / mantissaOf(lower));
+  const octaves = exponentOf(upper) - liftOf(a) - (exponentOf(lower) - liftOf(b)) + carry;
+  return octaves * all(LN_2) + logOfNearRatio(mantissaOf(upper), mantissaOf(lower) * twoTo(carry));
+}
+
+/** The power of two nearest to exp(x). */
+export function octavesOfExp(x: Lanes): Lanes {
+  return round(x * all(1 / LN_2));
+}
+
+/** exp(x) / 2^octavesOfExp(x) */
+export function mantissaOfExp(x: Lanes): Lanes {
+  const octaves = octavesOfExp(x);
+  // The first part of log 2 is so short that its multiples are exact.
+  const r = x - octaves * all(0.693359375) + octaves * all(2.1219444005469057e-4);
+  const tail = FLOAT32
+    ? all(1 / 720) + r * all(1 / 5040)
+    : cubic(r, 1 / 720, 1 / 5040, 1 / 40320, cubic(r, 1 / 362880, 1 / 3628800, 1 / 39916800, expTail(r)));
+  return cubic(r, 1, 1, 1 / 2, cubic(r, 1 / 6, 1 / 24, 1 / 120, tail));
+}
+
+function expTail(r: Lanes): Lanes {
+  return all(1 / 479001600) + r * all(1 / 6227020800.0);
+}
+
+/** It is 0 below the normal numbers. */
+export function exp(x: Lanes): Lanes {
+  const bounded = max(x, all(-1000));
+  return mantissaOfExp(bounded) * twoTo(octavesOfExp(bounded));
+}
+
+/** exp(j × angle), which `findPhase` sets. */
+export let phaseRe: Lanes = all(1);
+export let phaseIm: Lanes = all(0);
+
+export function findPhase(angle: Lanes): void {
+  const quarters = round(angle * all(2 / Math.PI));
+  // The first two parts of π / 2 are so short that their multiples are exact.
+  const r =
+    angle - quarters * all(1.5703125) - quarters * all(4.837512969970703e-4) - quarters * all(7.549789954891882e-8);
+  const y = r * r;
+  const sineTail = FLOAT32
+    ? all(1 / 362880)
+    : cubic(y, 1 / 362880, -1 / 39916800, 1 / 6227020800.0, all(-1 / 1307674368000.0) + y * all(1 / 355687428096000.0));
+  const cosineTail = FLOAT32
+    ? all(1 / 40320) - y * all(1 / 3628800)
+    : cubic(y, 1 / 40320, -1 / 3628800, 1 / 479001600, all(-1 / 87178291200.0) + y * all(1 / 20922789888000.0));
+  const sine = r + r * y * cubic(y, -1 / 6, 1 / 120, -1 / 5040, sineTail);
+  const cosine = all(1) + y * cubic(y, -1 / 2, 1 / 24, -1 / 720, cosineTail);
+  // From −2 to 2 quarter turns, whose own cosine and sine are 0 or ±1.
+  const turn = quarters - all(4) * round(quarters * all(0.25));
+  const turnRe = all(1) - abs(turn);
+  const turnIm = turn * (all(2) - abs(turn));
+  phaseRe = cosine * turnRe - sine * turnIm;
+  phaseIm = cosine * turnIm + sine * turnRe;
+}

@@ -1,0 +1,62 @@
+// Checks rows of parameters, and measures each logit's gap below the top one. An absent part's gap is infinite.
+import { all, both, either, get, max, min, nanWhere, not, select, set } from '../lanes.js';
+import { isFiniteNumber, logOfPositive, logRatio } from './elementary.js';
+import { anyOverLanes, maxOverLanes, minOverLanes } from './group.js';
+import { largestMagnitude } from './job.js';
+import { partNumbers, steps } from './rows.js';
+
+/** The parameter of an absent part. */
+export function absentIn(logits: boolean): f64 {
+  return logits ? -Infinity : 0;
+}
+
+export function isPresent(gap: Lanes): Mask {
+  return gap < all(Infinity);
+}
+
+/** Returns each row's highest parameter, or NaN if the row is invalid. */
+export function measureGaps(given: i32, gaps: i32, logits: boolean): Lanes {
+  const count = steps;
+  const absent = all(absentIn(logits));
+  let highest = absent;
+  // From both ends, which halves the chain of maxima.
+  for (let i = 0, k = count - 1; i <= k; i++, k--) highest = max(highest, max(get(given, i), get(given, k)));
+  highest = maxOverLanes(highest);
+  let valid = both(highest > absent, isFiniteNumber(highest));
+  if (logits) {
+    const widest = largestMagnitude;
+    for (let i = 0; i < count; i++) {
+      const logit = get(given, i);
+      set(gaps, i, highest - logit);
+      valid = both(valid, either(highest - logit <= widest, logit === absent));
+    }
+  } else {
+    for (let i = 0; i < count; i++) {
+      const weight = get(given, i);
+      set(gaps, i, select(weight > absent, logRatio(highest, weight), all(Infinity)));
+      valid = both(valid, weight >= absent);
+    }
+  }
+  return nanWhere(anyOverLanes(not(valid)), highest);
+}
+
+export function topLogit(highest: Lanes, logits: boolean): Lanes {
+  return logits ? highest : logOfPositive(highest);
+}
+
+/** Turns depths, which are minus the logits with any offset, into gaps. Returns the least depth. */
+export function depthsToGaps(depths: i32): Lanes {
+  const count = steps;
+  let least = all(Infinity);
+  for (let i = 0, k = count - 1; i <= k; i++, k--) least = min(least, min(get(depths, i), get(depths, k)));
+  least = minOverLanes(least);
+  for (let i = 0; i < count; i++) set(depths, i, get(depths, i) - least);
+  return least;
+}
+
+/** The first part whose gap is 0. */
+export function findTopPart(gaps: i32): Lanes {
+  let first = all(Infinity);
+  for (let i = steps - 1; i >= 0; i--) first = select(get(gaps, i) === all(0), get(partNumbers, i), first);
+  return minOverLanes(first);
+}

@@ -1,0 +1,96 @@
+// Sets a job up on the calling thread.
+import { floatsOf, isFloat32, isShared } from '../batch/chunk.js';
+import { inputOf, widthOf } from '../batch/description.js';
+import type { Input, Job } from '../batch/job.js';
+import { valuesPerRow } from '../batch/run.js';
+import { costOf, widthOfInput } from '../batch/signature.js';
+import type { Precision } from '../batch/types.js';
+import { type Build, instanceFor } from './build.js';
+import type { Instance } from './instance.js';
+import { MAX_SHORT_PARTS } from './kernels/lib/group.js';
+import type { Plan, PlannedInput, PlannedOutput } from './plan.js';
+import { buildOf, plainInstanceOf } from './program.js';
+import type { Twin } from './twins.js';
+
+export interface Session {
+  plan: Plan;
+  /** Undefined where WebAssembly cannot run. */
+  build: Build | undefined;
+  instance(): Instance;
+  /** It does not depend on the number of threads, so neither do the totals. */
+  chunkValues: number;
+}
+
+/** About a millisecond of work, and a few in plain JavaScript. */
+const CHUNK_VALUES = 2 ** 17;
+const PLAIN_CHUNK_VALUES = 2 ** 15;
+
+/** Short rows are computed up to so many at a time. */
+const GROUP_ROWS = 4;
+
+const FLOAT64_ROLES = ['weights', 'logPrior'];
+const LOGIT_FORMS = ['eta', 'logits'];
+
+const isInLogits = (input: Input | undefined): boolean => !input || LOGIT_FORMS.includes(input.form);
+
+function planInput(job: Job, role: string): PlannedInput {
+  const { values } = job.inputs[role] as Input;
+  const width = widthOfInput(job, role);
+  const fixed = values.length === width || isShared(job, role) ? floatsOf(values) : undefined;
+  const slots = !fixed && inputOf(job.description, role)?.per === 'result' ? job.fanOut : 1;
+  return { role, width: width * slots, fixed, float64: FLOAT64_ROLES.includes(role) };
+}
+
+function planOutputs({ outputs, parts }: Job): PlannedOutput[] {
+  const planned: PlannedOutput[] = [];
+  for (const output of outputs) {
+    const name = output.sumOf ?? output.name;
+    const known = planned.find((other) => other.name === name);
+    const entry = known ?? { name, width: widthOf(output, parts), wanted: false, total: undefined };
+    if (!known) planned.push(entry);
+    if (output.sumOf) entry.total = output.name;
+    else entry.wanted = true;
+  }
+  return planned;
+}
+
+function planOf(job: Job, { prepare, compute }: Twin): Plan {
+  return {
+    prepare,
+    compute,
+    parts: job.parts,
+    terms: job.terms ?? 0,
+    fanOut: job.fanOut,
+    sharedRows: job.sharesParameters ? job.parameterRows : 0,
+    close: job.close,
+    inLogits: isInLogits(job.inputs.parameters),
+    qInLogits: isInLogits(job.inputs.q),
+    inputs: job.roles.map((role) => planInput(job, role)),
+    outputs: planOutputs(job),
+  };
+}
+
+/** Otherwise rounding the input would lose what the results depend on, and the job is computed in float64. */
+function fitsFloat32({ inputs, parts }: Job, plan: Plan): boolean {
+  // The difference of two near rows is exact only between logits, or between the weights of several parts.
+  if (inputs.q && (plan.inLogits !== plan.qInLogits || (parts === 1 && !plan.inLogits))) return false;
+  return plan.inputs.every(({ role, float64 }) => float64 || isFloat32(inputs[role]?.values));
+}
+
+export function openSession(job: Job, twin: Twin, precision: Precision): Session {
+  const plan = planOf(job, twin);
+  const build = buildOf(twin.program, precision === 'float32' && fitsFloat32(job, plan));
+  const groupValues = valuesPerRow(job) * (job.parts > MAX_SHORT_PARTS ? 1 : GROUP_ROWS);
+  const groups = Math.ceil((build ? CHUNK_VALUES : PLAIN_CHUNK_VALUES) / costOf(job) / groupValues);
+  let own: Instance | undefined;
+  return {
+    plan,
+    build,
+    instance() {
+      // Only the job's first chunk pays for an instance of its own.
+      own ??= build && instanceFor(build, plan);
+      return own ?? plainInstanceOf(twin.program);
+    },
+    chunkValues: groups * groupValues,
+  };
+}

@@ -1,0 +1,31 @@
+// The CPU's twin of each shader.
+import * as bernoulliPlain from './kernels/bernoulli.js';
+import { float32 as bernoulli32, float64 as bernoulli64 } from './kernels/bernoulli.js?wasm';
+import * as categoricalPlain from './kernels/categorical.js';
+import { float32 as categorical32, float64 as categorical64 } from './kernels/categorical.js?wasm';
+import type { Program } from './program.js';
+
+/** What computes an operation on the CPU. */
+export interface Twin {
+  program: Program;
+  /** The program's functions that start a job, and that compute a block of its rows. */
+  prepare: string;
+  compute: string;
+}
+
+const categorical: Program = { float32: categorical32, float64: categorical64, plain: categoricalPlain };
+const bernoulli: Program = { float32: bernoulli32, float64: bernoulli64, plain: bernoulliPlain };
+
+export const evaluateTwin: Twin = { program: categorical, prepare: 'prepareEvaluate', compute: 'evaluate' };
+export const mixtureTwin: Twin = { program: categorical, prepare: 'prepareMixture', compute: 'mixture' };
+export const linearTwin: Twin = { program: categorical, prepare: 'prepareLinear', compute: 'linear' };
+export const divergenceTwin: Twin = { program: categorical, prepare: 'prepareDivergence', compute: 'divergence' };
+export const mgfTwin: Twin = { program: categorical, prepare: 'prepareMgf', compute: 'mgf' };
+export const sampleTwin: Twin = { program: categorical, prepare: 'prepareSample', compute: 'sample' };
+export const inverseTwin: Twin = { program: categorical, prepare: 'prepareInverse', compute: 'inverse' };
+export const bernoulliTwin: Twin = { program: bernoulli, prepare: 'prepareBernoulli', compute: 'bernoulli' };
+export const bernoulliSampleTwin: Twin = {
+  program: bernoulli,
+  prepare: 'prepareBernoulli',
+  compute: 'bernoulliSample',
+};

@@ -1,0 +1,82 @@
+// Shares chunks between the calling thread and workers. The calling thread computes whatever no worker has room for,
+// so a call finishes even if every worker fails. All engines share the workers.
+//
+// No library's pool serves here: each either runs in Node alone, or needs a script file that a bundler must be told of.
+import { nextTurn } from '../../util/time-slicer.js';
+import type { Work } from '../instance.js';
+import { PoolWorker, type SharedJob, type Task, type WorkerEvents } from './pool-worker.js';
+
+/** A worker takes tens of milliseconds to start, so the first waits until so many chunks have had to queue. */
+const BACKLOG_FOR_WORKERS = 8;
+
+const queue: Task[] = [];
+const workers: PoolWorker[] = [];
+let backlog = 0;
+let workersStart = true;
+let computing = false;
+
+const events: WorkerEvents = {
+  onRoom: dispatch,
+  onEnd(worker, undone) {
+    workers.splice(workers.indexOf(worker), 1);
+    workersStart &&= worker.started;
+    backlog = 0;
+    queue.unshift(...undone);
+    dispatch();
+  },
+};
+
+function addWorker(): void {
+  try {
+    workers.push(new PoolWorker(events));
+  } catch {
+    workersStart = false;
+  }
+}
+
+/** The one with the most room, if any has some. */
+function workerFor({ threads }: SharedJob): PoolWorker | undefined {
+  let best: PoolWorker | undefined;
+  for (const worker of workers.slice(0, threads - 1)) if (worker.room > (best?.room ?? 0)) best = worker;
+  return best;
+}
+
+function dispatch(): void {
+  // The last task is left to the calling thread, which would otherwise only wait.
+  while (queue.length > 1) {
+    const worker = workerFor(queue[0].job);
+    if (!worker) break;
+    worker.take(queue.shift() as Task);
+  }
+  if (queue.length > 0 && !computing) computeQueue();
+}
+
+async function computeQueue(): Promise<void> {
+  computing = true;
+  while (queue.length > 0) {
+    // Lets the workers' replies in, and the application's own events.
+    await nextTurn();
+    const task = queue.shift() as Task;
+    const { plan, instance, threads } = task.job;
+    if (queue.length > 0 && ++backlog > BACKLOG_FOR_WORKERS && workersStart && workers.length < threads - 1)
+      addWorker();
+    try {
+      instance().run(plan, task.work);
+      task.resolve();
+    } catch (error) {
+      task.reject(error);
+    }
+  }
+  computing = false;
+}
+
+export function runShared(job: SharedJob, work: Work): Promise<void> {
+  return new Promise((resolve, reject) => {
+    queue.push({ job, work, resolve, reject });
+    dispatch();
+  });
+}
+
+export function closeShared(job: SharedJob): void {
+  for (const worker of workers) worker.close(job);
+}
