@@ -49,11 +49,8 @@ export async function buildSite(folder: string): Promise<Metafile> {
     plugins: [builtLibrary],
   });
   for (const [name, source] of Object.entries(COPIED)) copyFileSync(join(ROOT, source), join(folder, name));
-  const bundled = ['regression', 'table'].map((entry) =>
-    readFileSync(join(ROOT, `dist/${entry}/LICENSES.txt`), 'utf8'),
-  );
   const own = `continuous-categorical\n\n${readFileSync(join(ROOT, 'LICENSE'), 'utf8')}`;
-  writeFileSync(join(folder, 'LICENSES.txt'), [own, ...licencesOf(metafile), ...bundled].join('\n\n'));
+  writeFileSync(join(folder, 'LICENSES.txt'), [own, ...licencesOf(metafile)].join('\n\n'));
   return metafile;
 }
 

@@ -1,6 +1,6 @@
 import { execSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import iconv from 'iconv-lite';
 import Papa from 'papaparse';
@@ -269,6 +269,55 @@ describe('--out', () => {
   });
 });
 
+describe('other shapes of table', () => {
+  const IOWA = resolve('node_modules/vega-datasets/data/iowa-electricity.csv');
+  const LONG = ['--long', 'year,source,net_generation'];
+
+  it("scores and fits Iowa's electricity as it is, and the model remembers its shape", () => {
+    expect(contcat(['fit', IOWA]).stderr).toContain(`pass ${LONG.join(' ')}.`);
+    const { rows, scores } = contcat(['score', IOWA, ...LONG, '--lambda', '3,2,1']);
+    expect([rows.length, rows[1].slice(0, 4)]).toEqual([18, ['2001-01-01', '35361', '3853', '1437']]);
+    expectClose([scores[0]], scoresOf({ lambda: [3, 2, 1], x: [35361, 3853, 1437] }), 0);
+    expect(contcat(['fit', IOWA, ...LONG, '--top', '1', '--save', 'model.json']).status).toBe(0);
+    expect(contcat(['score', IOWA, '--model', 'model.json']).rows[1].slice(0, 3)).toEqual([
+      '2001-01-01',
+      '35361',
+      '5290',
+    ]);
+  });
+
+  it.each(['in.csv', '-'])('takes zeros, bounds and the largest parts from %s', (path) => {
+    const input = 'id,a,b,c,d\nP,5,3,-,<1\nQ,6,2,1,\n';
+    writeFileSync(join(cwd, 'in.csv'), input);
+    const options = ['--zero', '-,blank', '--below-limit', '0.5', '--top', '2', '--lambda', '1,2,3'];
+    expectClose(
+      contcat(['score', path, ...options], { input }).scores,
+      scoresOf({ lambda: [1, 2, 3], x: [5, 3, 0.5, 6, 2, 1] }),
+      0,
+    );
+  });
+
+  it('reads a partitioned folder or several files, and never writes over one of them', () => {
+    for (const year of [9, 10]) {
+      mkdirSync(join(cwd, `soils/year=${year}`), { recursive: true });
+      writeFileSync(join(cwd, `soils/year=${year}/part.csv`), CLEAN);
+    }
+    writeFileSync(join(cwd, 'soils/_SUCCESS'), '');
+    const { rows, stdout } = contcat(['score', 'soils', ...MODEL]);
+    expect(rows.map((cells) => cells[4])).toEqual(['year', '9', '9', '10', '10']);
+    const files = ['soils/year=9/part.csv', 'soils/year=10/part.csv'];
+    expect(contcat(['score', ...files, ...MODEL]).stdout).toBe(stdout);
+    expect(contcat(['score', 'soils', ...MODEL, '--out', files[1]]).stderr).toContain('--out is the input file');
+    expect(contcat(['score', 'soils', files[0], ...MODEL]).stderr).toContain('named twice');
+  });
+
+  it('writes a file with decimal commas as its spreadsheet would', () => {
+    expect(score('site;sand;silt;clay\nA;1200;30,5;0\n').stdout).toBe(
+      `site;sand;silt;clay;log_likelihood\nA;1200;30,5;0;${`${SCORES[0]}`.replace('.', ',')}\n`,
+    );
+  });
+});
+
 it('info names the version and both back ends', async () => {
   expect(contcat(['info'], { env: await dawnEnvironment() }).stdout).toMatch(
     /^continuous-categorical \d.*\n--backend auto: .*\n--backend webgpu: webgpu, float32, on \w/,
@@ -276,20 +325,19 @@ it('info names the version and both back ends', async () => {
 });
 
 // The House of Commons Library's results of the 2019 general election by constituency (CBP-8749), if given by path.
-for (const folder of [process.env.CC_DATA].filter(Boolean)) {
-  const path = join(folder, 'HoC-GE2019-results-by-constituency-csv.csv');
-  it.each([
-    ['cpu', 1e-9, 1e-7],
-    ['webgpu', 5e-5, 0.03],
-  ])('scores the 2019 election with --backend %s', async (backend, rowTolerance, totalTolerance) => {
-    const lambda = '0.436,0.321,0.115,0.02,0.027,0.039,0.005,0.008,0.006,0.004,0.003,0.004,0.012';
-    const args = ['score', resolve(path), '--parts', 'con:other', '--lambda', lambda, '--backend', backend];
-    const { rows, scores } = contcat(args, { env: await dawnEnvironment() });
-    expect([rows[1][2], scores.length]).toEqual(['Aberavon', 650]);
-    expectClose([scores[0]], [21.994401857], rowTolerance);
-    expectClose([scores.reduce((a, b) => a + b)], [14517.2380076], totalTolerance);
-  });
-}
+it.for([
+  ['cpu', 1e-9, 1e-7],
+  ['webgpu', 5e-5, 0.03],
+])('scores the 2019 election with --backend %s', async ([backend, rowTolerance, totalTolerance], context) => {
+  if (!process.env.CC_DATA) context.skip('CC_DATA does not name a folder of outside data.');
+  const path = resolve(process.env.CC_DATA, 'HoC-GE2019-results-by-constituency-csv.csv');
+  const lambda = '0.436,0.321,0.115,0.02,0.027,0.039,0.005,0.008,0.006,0.004,0.003,0.004,0.012';
+  const args = ['score', path, '--parts', 'con:other', '--lambda', lambda, '--backend', backend];
+  const { rows, scores } = contcat(args, { env: await dawnEnvironment() });
+  expect([rows[1][2], scores.length]).toEqual(['Aberavon', 650]);
+  expectClose([scores[0]], [21.994401857], rowTolerance);
+  expectClose([scores.reduce((a, b) => a + b)], [14517.2380076], totalTolerance);
+});
 
 it('appends to a file behind /dev/stdout', () => {
   writeFileSync(join(cwd, 'log'), 'earlier\n');

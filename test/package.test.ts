@@ -1,23 +1,31 @@
-// The package as its users get it: packed, and installed outside the checkout with nothing else.
+// The package as its users get it: packed, and unpacked outside the checkout with only the dependencies that it declares.
 import { execSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 
 const cwd = mkdtempSync(join(tmpdir(), 'cc-user-'));
 const run = (command, input) => execSync(command, { cwd, input, encoding: 'utf8', stdio: 'pipe' });
 const [, FIRST_EXAMPLE] = readFileSync('README.md', 'utf8').match(/```js\n(.*?)```/s);
+const { scripts, devDependencies, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'));
 let tarball;
 
 beforeAll(() => {
   // Packed from a copy of the built files: packing the checkout would rebuild dist/ under the other tests.
-  const { scripts, devDependencies, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'));
   for (const name of manifest.files) cpSync(name, join(cwd, 'source', name), { recursive: true });
   writeFileSync(join(cwd, 'source/package.json'), JSON.stringify(manifest));
   writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
   tarball = run('npm pack --silent ./source').trim();
-  run(`npm install --offline --no-audit --no-fund ./${tarball}`);
+  mkdirSync(join(cwd, 'node_modules', manifest.name), { recursive: true });
+  run(`tar -xzf ${tarball} --strip-components 1 -C node_modules/${manifest.name}`);
+  run('npm rebuild --offline --ignore-scripts');
+  // Linked, so that the test needs no registry.
+  for (const name of Object.keys(manifest.dependencies)) {
+    mkdirSync(dirname(join(cwd, 'node_modules', name)), { recursive: true });
+    symlinkSync(resolve('node_modules', name), join(cwd, 'node_modules', name), 'junction');
+  }
 });
 afterAll(() => rmSync(cwd, { recursive: true }));
 
@@ -37,10 +45,47 @@ it('has no eval for a Content-Security-Policy to refuse', () => {
   ).toEqual([]);
 });
 
-it('brings no other package with it', () => {
-  expect(readdirSync(join(cwd, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual([
-    'continuous-categorical',
-  ]);
+const bundleOf = async (entryPoints, options) =>
+  (await build({ entryPoints, bundle: true, format: 'esm', write: false, outdir: cwd, metafile: true, ...options }))
+    .metafile;
+
+it('declares just the packages that it imports, each with a range and by its main entry point', async () => {
+  const files = readdirSync('dist', { recursive: true }).flatMap((name) =>
+    name.endsWith('.js') ? join('dist', name) : [],
+  );
+  const { inputs } = await bundleOf(files, {
+    packages: 'external',
+    platform: 'node',
+    tsconfigRaw: {},
+    logLevel: 'error',
+  });
+  const imported = Object.values(inputs).flatMap(({ imports }) =>
+    imports.flatMap(({ path, external }) => (external ? path : [])),
+  );
+  const packages = new Set(
+    imported.filter((path) => !/^(node:|\.)/.test(path) && !(path in manifest.peerDependencies)),
+  );
+  expect([...packages].sort()).toEqual(Object.keys(manifest.dependencies).sort());
+  expect(Object.values(manifest.dependencies).filter((range) => !range.startsWith('^'))).toEqual([]);
+});
+
+it('has no copy of another package, and none of the table reader in the command', () => {
+  const sourcesIn = (folder) =>
+    readdirSync(folder, { recursive: true }).flatMap((name) =>
+      name.endsWith('.js.map') ? JSON.parse(readFileSync(join(folder, name), 'utf8')).sources : [],
+    );
+  expect(sourcesIn('dist').filter((path) => path.includes('node_modules'))).toEqual([]);
+  expect(sourcesIn('dist/cli').filter((path) => !/src\/(cli|util)\/|package\.json/.test(path))).toEqual([]);
+});
+
+it('has a table reader that is bundled for a page without warnings', async () => {
+  const stdin = { contents: "export * from 'continuous-categorical/table';", resolveDir: cwd };
+  expect((await build({ stdin, bundle: true, format: 'esm', write: false, logLevel: 'silent' })).warnings).toEqual([]);
+});
+
+it('adds no other package to an application that imports only the core', async () => {
+  const { inputs } = await bundleOf(['dist/index.js']);
+  expect(Object.keys(inputs).filter((path) => !path.startsWith('dist/'))).toEqual([]);
 });
 
 it("runs the README's first example, which prints what its comments say", () => {

@@ -1,7 +1,6 @@
 import { type Fit, fit, predict, residuals, saveModel } from 'continuous-categorical/regression';
 import {
   addColumns,
-  type Block,
   type Content,
   collectData,
   modelPredictors,
@@ -44,23 +43,14 @@ function labelColumnOf(table: Table): number | undefined {
 
 /** The table with each row's log-likelihood and fitted shares, which also go to the tally as it is read. */
 function scoredTable(table: Table, model: Fit, choice: Choice, tally: Tally): Content {
-  const firstRows = new WeakMap<Block, number>();
-  async function* numbered(): AsyncGenerator<Block> {
-    let rows = 0;
-    for await (const block of table.blocks) {
-      firstRows.set(block, rows);
-      rows += block.length;
-      yield block;
-    }
-  }
   const onInvalid = choice.skipInvalid ? 'keep' : 'stop';
   const selection = { parts: choice.parts, predictors: modelPredictors(table, model), onInvalid } as const;
   const names = ['log_likelihood', ...model.parts.map((part) => `mean_${part}`)];
-  return addColumns({ ...table, blocks: numbered() }, selection, names, async (rows) => {
+  return addColumns(table, selection, names, async (rows) => {
     const data = { x: rows.x, predictors: rows.predictors };
     const { mean, logLikelihood = [] } = await predict(model, data, { close: true });
     const standardisedResiduals = await residuals(model, data, { close: true, type: 'standardised' });
-    tally.add(rows, firstRows.get(rows.block) ?? 0, { mean, logLikelihood, standardisedResiduals });
+    tally.add(rows, { mean, logLikelihood, standardisedResiduals });
     return [logLikelihood, mean];
   });
 }
@@ -72,7 +62,8 @@ export async function fitAndScore(source: Source, choice: Choice, report: Report
   const labelColumn = labelColumnOf(table);
   const tally = new Tally(model, labelColumn);
   const pieces: Blob[] = [];
-  for await (const piece of writeTable(scoredTable(table, model, choice, tally), 'csv')) pieces.push(new Blob([piece]));
+  const scored = scoredTable(table, model, choice, tally);
+  for await (const piece of writeTable(scored, 'csv', { semicolons: true })) pieces.push(new Blob([piece]));
   return {
     rows: model.rows,
     parts: model.parts.length,

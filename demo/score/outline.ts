@@ -8,7 +8,7 @@ const CORNER_COLUMNS = 40;
 function likelyParts(table: Table, exclude: number[]): number[] {
   try {
     // The ticked boxes show the guess, so its note is not wanted.
-    return guessParts({ ...table, notes: [] }, { exclude });
+    return guessParts({ ...table, notes: [], noteDetails: [] }, { exclude });
   } catch (error) {
     if (error instanceof TableError) return [];
     throw error;
@@ -17,7 +17,7 @@ function likelyParts(table: Table, exclude: number[]): number[] {
 
 export function outlineOf({ table, ownColumns }: Opened): Outline {
   const { name, fields, preview, notes } = table;
-  if (preview.length === 0) throw new TableError(`${name}: the table has no rows.`);
+  if (preview.length === 0) throw new TableError('empty', `${name}: the table has no rows.`);
   const columns = [...fields.keys()];
   const shown = preview.columns.slice(0, CORNER_COLUMNS);
   return {

@@ -30,9 +30,9 @@ function showLeastLikely({ leastLikely, labelName }: Scores): void {
   const ifLabelled = (text: string): string[] => (labelName ? [text] : []);
   fillTable(
     byId('least-likely'),
-    ['Row', ...ifLabelled(labelName ?? ''), 'Log-likelihood', 'Furthest part', 'Observed', 'Fitted'],
-    leastLikely.map(({ row, label, logLikelihood, part, observed, fitted }) => [
-      showCount(row),
+    ['Line', ...ifLabelled(labelName ?? ''), 'Log-likelihood', 'Furthest part', 'Observed', 'Fitted'],
+    leastLikely.map(({ line, label, logLikelihood, part, observed, fitted }) => [
+      showCount(line),
       ...ifLabelled(label),
       logLikelihood.toFixed(3),
       shortened(part),

@@ -34,8 +34,7 @@ export class Tally {
     return Math.sqrt(this.squares / (this.scoredRows * this.fit.parts.length));
   }
 
-  /** `rowsBefore` counts the table's rows above this block, bad ones too. */
-  add(rows: Rows, rowsBefore: number, { mean, logLikelihood, standardisedResiduals }: BlockScores): void {
+  add(rows: Rows, { mean, logLikelihood, standardisedResiduals }: BlockScores): void {
     for (const residual of standardisedResiduals) if (Number.isFinite(residual)) this.squares += residual ** 2;
     const stride = Math.ceil(this.fit.rows / PLOTTED_ROWS);
     for (let i = 0; i < rows.length; i++) {
@@ -49,7 +48,7 @@ export class Tally {
         const inBlock = rows.indices?.[i] ?? i;
         const label = this.labelColumn === undefined ? '' : String(rows.block.columns[this.labelColumn][inBlock] ?? '');
         const miss = this.largestMiss(this.sharesOf(rows, mean, i));
-        this.leastLikely.push({ row: rowsBefore + inBlock + 1, label, logLikelihood: logLikelihood[i], ...miss });
+        this.leastLikely.push({ line: rows.block.lines[inBlock], label, logLikelihood: logLikelihood[i], ...miss });
         this.leastLikely.sort((a, b) => a.logLikelihood - b.logLikelihood).splice(LEAST_LIKELY);
       }
     }

@@ -35,8 +35,8 @@ export interface Outline {
 }
 
 export interface UnlikelyRow {
-  /** From 1. */
-  row: number;
+  /** In the file, from 1. */
+  line: number;
   label: string;
   logLikelihood: number;
   /** The part whose share is furthest from its fitted one. */

@@ -1,7 +1,10 @@
-// The table reader gives its remedies as options of the command line. The page has controls for the same.
+// The table reader gives its remedies as options of the command line. The page has controls for some of the same.
+import type { ErrorCode, TableError } from 'continuous-categorical/table';
 
-const REMEDIES: Record<string, string> = {
-  'on-invalid': 'To go on past such rows, tick “Leave out bad rows”.',
+const REMEDIES: Partial<Record<ErrorCode, string>> = {
+  'invalid-row': 'To go on past such rows, tick “Leave out bad rows”.',
+  zero: 'Write 0 where that is what the cell means.',
+  'below-limit': 'Write the value to use for it.',
   categorical: 'Correct one, or tick the column under “Categories”.',
   decimal: 'Choose the decimal mark under “Reading options”.',
   sheet: 'Name the sheet under “Reading options”.',
@@ -9,8 +12,7 @@ const REMEDIES: Record<string, string> = {
   encoding: 'Name the encoding under “Reading options”.',
 };
 
-/** Undefined if the page has no such control. */
-export function remedyInPage(remedy: string): string | undefined {
-  const option = remedy.match(/ --([a-z-]+)/)?.[1];
-  return option ? REMEDIES[option] : remedy;
+/** Undefined if the remedy is an option for which the page has no control. */
+export function remedyInPage({ code, remedy }: TableError): string | undefined {
+  return REMEDIES[code] ?? (remedy?.includes('--') ? undefined : remedy);
 }

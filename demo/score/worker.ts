@@ -11,6 +11,6 @@ answer<ScoreRequest, Outline | Scores>(async ({ source, choice }, report) => {
     return choice ? await fitAndScore(source, choice, report) : outlineOf(await openSource(source, 'Reading', report));
   } catch (error) {
     if (!(error instanceof TableError && error.remedy)) throw error;
-    throw new Error([error.problem, remedyInPage(error.remedy)].join(' ').trim());
+    throw new Error([error.problem, remedyInPage(error)].join(' ').trim());
   }
 });

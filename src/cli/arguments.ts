@@ -1,8 +1,8 @@
 // The values of options, as commander takes their parsers.
 import { InvalidArgumentError } from 'commander';
 import { evaluateSync, InvalidRowError } from '../index.js';
-import { parseNumber } from '../table/numbers.js';
-import { quoted } from '../table/wording.js';
+import { parseNumber } from '../table/index.js';
+import { quoted } from '../util/wording.js';
 
 export function wholeNumber(text: string): number {
   const value = parseNumber(text, '.');
@@ -36,4 +36,20 @@ export function parseLambda(list: string): number[] {
     throw new Error(`--lambda${error.part === undefined ? '' : `: value ${error.part + 1}`} ${error.problem}.`);
   }
   return lambda;
+}
+
+export function positiveWholeNumber(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Expected a whole number, 1 or more.');
+}
+
+export function fraction(text: string): number {
+  const value = parseNumber(text, '.');
+  if (value >= 0 && value <= 1) return value;
+  throw new InvalidArgumentError('Expected a number from 0 to 1, such as 0.5.');
+}
+
+/** A repeated option adds to the list. */
+export function textList(list: string, earlier: string[] = []): string[] {
+  return [...earlier, ...list.split(',')];
 }

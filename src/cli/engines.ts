@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { type AdapterSummary, createEngine, type Engine, type FloatArray } from '../index.js';
 import { isFilePath, statsOf } from './paths.js';
+import { filesIn } from './sources.js';
 
 export type Backend = 'auto' | 'webgpu' | 'cpu';
 
@@ -19,8 +20,12 @@ export async function probeGpu(): Promise<{ adapter?: AdapterSummary; problem?: 
     : { problem: 'WebGPU is not available: its driver failed.' };
 }
 
-export function isLargeFile(path: string | undefined): boolean {
-  return isFilePath(path) && (statsOf(path, 0)?.size ?? 0) >= GPU_FILE_BYTES;
+export function isLargeInput(paths: string[]): boolean {
+  return (
+    filesIn(paths)
+      .filter(isFilePath)
+      .reduce((size, path) => size + (statsOf(path, 0)?.size ?? 0), 0) >= GPU_FILE_BYTES
+  );
 }
 
 /** `'auto'` takes a hardware adapter if the work is large enough to gain from one. The CPU keeps float64. */

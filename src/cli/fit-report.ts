@@ -1,5 +1,4 @@
 import type { Fit } from '../regression/index.js';
-import { numberedBlock } from '../table/blocks.js';
 import type { Content, Field } from '../table/index.js';
 import { headingOf } from './outputs.js';
 
@@ -44,8 +43,16 @@ export function summaryOf(fit: Fit): string {
 }
 
 export function jsonOf(fit: Fit): string {
-  const { covariance, modelCovariance, againstCommonest, predictors, standardisedCoefficients, totals, ...fields } =
-    fit;
+  const {
+    covariance,
+    modelCovariance,
+    againstCommonest,
+    predictors,
+    standardisedCoefficients,
+    totals,
+    reading,
+    ...fields
+  } = fit;
   return `${JSON.stringify(fields, null, 2)}\n`;
 }
 
@@ -53,7 +60,7 @@ export function coefficientTable({ coefficients }: Fit): Content {
   const keys = ['part', 'term', 'estimate', 'se', 'z', 'p', 'modelSe'] as const;
   const fields = keys.map((key, i): Field => ({ name: headingOf(key), type: i < 2 ? 'text' : 'float64' }));
   const columns = keys.map((key) => coefficients.map((coefficient) => coefficient[key]));
-  return { fields, blocks: [numberedBlock(columns, coefficients.length, 0)] };
+  return { fields, blocks: [{ length: coefficients.length, columns, lines: coefficients.map((_, row) => row + 1) }] };
 }
 
 /** What to do if the choice of reference costs standard errors. */

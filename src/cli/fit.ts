@@ -1,6 +1,6 @@
 import type { Data, Fit } from '../regression/index.js';
 import { type CollectOptions, Columns, collectData, writeTable } from '../table/index.js';
-import { counted, quoted } from '../table/wording.js';
+import { counted, quoted } from '../util/wording.js';
 import { parseRidge } from './arguments.js';
 import { withEngine } from './engines.js';
 import { adviceOn, coefficientTable, jsonOf, summaryOf } from './fit-report.js';
@@ -28,7 +28,7 @@ export interface FitCommandOptions extends TableOptions {
   json?: boolean;
 }
 
-function select(input: Input, options: FitCommandOptions): CollectOptions & { reference: number } {
+function select(input: Input, options: FitCommandOptions): CollectOptions {
   const columns = new Columns(input.table);
   const [predictors, categorical] = (['predictors', 'categorical'] as const).map((name) =>
     options[name] === undefined ? [] : columns.select(options[name], `--${name}`),
@@ -46,17 +46,22 @@ function select(input: Input, options: FitCommandOptions): CollectOptions & { re
     categorical.find((column) => !predictors.includes(column)),
     'is in --categorical and not in --predictors',
   );
-  const reference =
-    options.reference === undefined ? parts.length - 1 : parts.indexOf(columns.find(options.reference, '--reference'));
-  if (reference < 0) throw new Error('--reference must be one of --parts.');
   return {
     parts,
     predictors,
     categorical,
     weights,
-    reference,
+    top: options.top,
     onInvalid: options.onInvalid === 'stop' ? 'stop' : 'skip',
   };
+}
+
+/** The last part by default. `other` is no column of the file. */
+function referenceIn({ parts }: Data, { table }: Input, name: string | undefined): string {
+  if (name === undefined || parts.includes(name)) return name ?? parts[parts.length - 1];
+  const reference = table.fields[new Columns(table).find(name, '--reference')].name.trim();
+  if (!parts.includes(reference)) throw new Error('--reference must be one of --parts.');
+  return reference;
 }
 
 /** Said before the fit, as a column that was taken for text can make it long. */
@@ -74,20 +79,20 @@ function reporterFor(options: FitCommandOptions): (fit: Fit) => Parameters<typeo
   return namedFormat(options) ? (fit) => writeTable(coefficientTable(fit), format) : (fit) => [summaryOf(fit)];
 }
 
-export async function fitTable(path: string, options: FitCommandOptions): Promise<void> {
+export async function fitTable(paths: string[], options: FitCommandOptions): Promise<void> {
   const { save, plot, frequencyWeights } = options;
   const ridge = parseRidge(options.ridge);
   if (frequencyWeights && options.weights === undefined) throw new Error('--frequency-weights needs --weights.');
   if (plot !== undefined && extensionOf(plot) !== 'svg')
     throw new Error('--plot draws SVG, so its name must end in .svg.');
-  checkFiles(path, options, { '--save': save, '--plot': plot });
+  checkFiles(paths, options, { '--save': save, '--plot': plot });
   const report = reporterFor(options);
-  const expected = expectedIn(options.parts, options.predictors, options.weights);
-  const { data, reference, name } = await withInput(path, options, expected, new Progress(false), async (input) => {
+  const expected = { expect: expectedIn(options.parts, options.predictors, options.weights) };
+  const { data, reference, name } = await withInput(paths, options, expected, new Progress(false), async (input) => {
     const selection = select(input, options);
     input.tell();
     const collected = await collectData(input.table, selection);
-    return { data: collected, reference: collected.parts[selection.reference], name: input.table.name };
+    return { data: collected, reference: referenceIn(collected, input, options.reference), name: input.table.name };
   });
   console.error(describe(data));
   const { fit, predict, saveModel } = await regression();

@@ -1,20 +1,19 @@
-import { createReadStream, fstatSync, openSync, read } from 'node:fs';
+import { resolve } from 'node:path';
 import { pipeline } from 'node:stream';
-import { promisify } from 'node:util';
-import { namesIn } from '../table/columns.js';
 import {
   type Bytes,
   type DecimalMark,
   joinMetadata,
+  namesIn,
   type OpenOptions,
   openTable,
+  type Shape,
   type Table,
-  type TableSource,
 } from '../table/index.js';
-import { aboutFile, isFilePath } from './paths.js';
 import type { Progress } from './progress.js';
+import { canReopen, filesIn, sourceOf } from './sources.js';
 
-export interface ReadingOptions {
+export interface ReadingOptions extends Shape {
   decimal?: DecimalMark;
   encoding?: string;
   header?: number | 'none';
@@ -26,33 +25,22 @@ export interface ReadingOptions {
   onInvalid: 'stop' | 'skip' | 'keep';
 }
 
+/** What a command knows of the table before it is opened. */
+export interface Expected {
+  /** Names by which to find the header. */
+  expect: string[];
+  /** A model's way of reading. */
+  reading?: unknown;
+}
+
 export interface Input {
   table: Table;
   /** The columns that come from the metadata. */
   joined: number[];
   /** Prints the notes that have not been printed. */
   tell(): void;
-}
-
-function sourceOf(path: string): TableSource {
-  if (!isFilePath(path)) {
-    if (process.stdin.isTTY) console.error('Reading standard input. End it with Ctrl-D.');
-    return process.stdin;
-  }
-  const fd = openSync(path, 'r');
-  const stats = fstatSync(fd);
-  if (stats.isDirectory()) throw new Error(`${path} is a folder. Name a file.`);
-  if (!stats.isFile()) return createReadStream(path, { fd });
-  // Node 20's openAsBlob gets files over 4 GiB wrong.
-  const slice = (start: number, end: number) => ({
-    async arrayBuffer(): Promise<ArrayBuffer> {
-      const bytes = Buffer.allocUnsafeSlow(end - start);
-      const { bytesRead } = await promisify(read)(fd, bytes, 0, bytes.length, start);
-      if (bytesRead < bytes.length) throw new Error('it shrank while it was read');
-      return bytes.buffer;
-    },
-  });
-  return { size: stats.size, slice };
+  /** Opens the table for a further pass, without its metadata. Undefined for a pipe. */
+  reopen: (() => Promise<Table>) | undefined;
 }
 
 /** Node 20's DecompressionStream reads far ahead of its consumer. */
@@ -60,12 +48,18 @@ async function* gunzip(bytes: Bytes): Bytes {
   yield* pipeline(bytes, (await import('node:zlib')).createGunzip({ chunkSize: 2 ** 18 }), () => {});
 }
 
-function open(path: string, options: OpenOptions): Promise<Table> {
-  try {
-    return openTable(sourceOf(path), { ...options, gunzip, name: isFilePath(path) ? path : 'standard input' });
-  } catch (error) {
-    throw aboutFile(path, error);
-  }
+async function open(paths: string[], options: OpenOptions): Promise<Table> {
+  const files = filesIn(paths);
+  const distinct = new Set(files.map((path) => resolve(path)));
+  if (distinct.size < files.length) throw new Error('a file is named twice, so its rows would count twice.');
+  const sources = files.map(sourceOf);
+  if (paths.length > 1) return openTable(sources, { ...options, gunzip });
+  const isOneFile = files[0] === paths[0];
+  return openTable(isOneFile ? sources[0].source : sources, {
+    ...options,
+    gunzip,
+    name: isOneFile ? sources[0].name : paths[0],
+  });
 }
 
 /** The names in lists of columns, to find a header by. */
@@ -75,25 +69,26 @@ export function expectedIn(...lists: (string | undefined)[]): string[] {
 
 /** Opens the table and its metadata for `work`, and prints what was assumed about them, also if the work fails. */
 export async function withInput<Result>(
-  path: string,
+  paths: string[],
   options: ReadingOptions,
-  expect: string[],
+  { expect, reading }: Expected,
   progress: Progress,
   work: (input: Input) => Promise<Result>,
 ): Promise<Result> {
-  const { decimal, encoding, header, sheet, transpose, keepTotals, metadata, key } = options;
+  const { decimal, encoding, header, sheet, transpose, keepTotals, metadata, key, long, zero, belowLimit, rank } =
+    options;
   if (key !== undefined && metadata === undefined) throw new Error('--key needs --metadata.');
-  const onProgress = progress.update;
-  const own = await open(path, { expect, decimal, encoding, header, sheet, transpose, keepTotals, onProgress });
+  const shared = { expect, decimal, keepTotals };
+  const opening = { ...shared, reading, encoding, header, sheet, transpose, long, zero, belowLimit, rank };
+  let own: Table | undefined;
   const tell = (): void => {
-    for (const note of own.notes.splice(0)) console.error(note);
+    for (const note of own?.notes.splice(0) ?? []) console.error(note);
   };
   try {
-    const table =
-      metadata === undefined
-        ? own
-        : await joinMetadata(own, await open(metadata, { expect, decimal, keepTotals }), { key });
-    return await work({ table, joined: [...table.fields.keys()].slice(own.fields.length), tell });
+    own = await open(paths, { ...opening, onProgress: progress.update });
+    const table = metadata === undefined ? own : await joinMetadata(own, await open([metadata], shared), { key });
+    const reopen = canReopen(paths) ? () => open(paths, opening) : undefined;
+    return await work({ table, joined: [...table.fields.keys()].slice(own.fields.length), tell, reopen });
   } finally {
     await progress.stop();
     tell();

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
-import { headerLine, wholeNumber } from './arguments.js';
+import { fraction, headerLine, positiveWholeNumber, textList, wholeNumber } from './arguments.js';
 import { fitTable } from './fit.js';
 import { FORMATS } from './formats.js';
 import { info } from './info.js';
@@ -11,9 +11,11 @@ import { score } from './score.js';
 
 const PARTS =
   'the columns of the composition: counts, percentages or proportions (default: the numeric columns, if that is unambiguous)';
+const TOP = 'keep so many of the largest parts, and add up the rest as "other"';
 const MODEL = 'a model that fit saved';
-const FILE = 'CSV, TSV or spaced text (also gzipped), xlsx, Parquet, Arrow or .npy; - for standard input';
-const COLUMNS = '<columns> is a comma-separated list of names and first:last ranges.';
+const FILE =
+  'CSV, TSV or spaced text (also gzipped), xlsx, Parquet, Arrow or .npy; several files or a folder of them; - for standard input';
+const COLUMNS = '<columns> is a comma-separated list of names, positions such as @3, and first:last ranges.';
 
 const EXAMPLES: Record<string, string[]> = {
   score: [
@@ -48,6 +50,10 @@ function addTableOptions(command: Command): Command {
       new Option('--on-invalid <action>', 'what to do at a bad row').choices(['stop', 'skip', 'keep']).default('stop'),
     )
     .option('--transpose', 'the parts are rows, and the samples are columns')
+    .option('--long <sample,part,value>', 'the table has one row for each sample and part, in these columns')
+    .option('--zero <texts>', 'cells of parts that mean 0, such as blank,-,n.d.', textList)
+    .option('--below-limit <share>', 'read <0.01 as this share of 0.01, such as 0.5', fraction)
+    .option('--rank <name>', 'take parts that are named by lineage at this rank, such as phylum')
     .option('--metadata <file>', 'a second table, whose columns are joined by sample name')
     .option('--key <column>', 'the column of sample names, or own=theirs if the two files differ')
     .option('--sheet <name>', "a workbook's sheet, by name or number")
@@ -67,8 +73,9 @@ function outputsOption(known: Output[]): Option {
 program
   .command('score')
   .description("write a table with each row's log-likelihood added")
-  .argument('<file>', FILE)
+  .argument('<file...>', FILE)
   .option('--parts <columns>', PARTS)
+  .option('--top <number>', TOP, positiveWholeNumber)
   .option('--lambda <values>', 'one weight for each part, for all rows')
   .option('--lambda-columns <columns>', "the columns that hold each row's weights")
   .option('--eta-columns <columns>', "the columns that hold each row's logits")
@@ -79,8 +86,9 @@ program
 program
   .command('fit')
   .description('fit a linear model, and print its coefficients')
-  .argument('<file>', FILE)
+  .argument('<file...>', FILE)
   .option('--parts <columns>', PARTS)
+  .option('--top <number>', TOP, positiveWholeNumber)
   .option('--predictors <columns>', 'columns of numbers or of text')
   .option('--categorical <columns>', 'predictors whose numbers are levels')
   .option('--weights <column>', "the column that holds each row's weight")
@@ -95,7 +103,7 @@ program
 program
   .command('predict')
   .description("write a table with each part's expected share added")
-  .argument('<file>', FILE)
+  .argument('<file...>', FILE)
   .requiredOption('--model <file>', MODEL)
   .addOption(outputsOption(PREDICT_OUTPUTS))
   .action(predict);
@@ -103,13 +111,13 @@ program
 program
   .command('sample')
   .description('draw compositions')
-  .argument('[file]', "a table of the model's predictors, to draw for each of its rows")
+  .argument('[file...]', "a table of the model's predictors, to draw for each of its rows")
   .option('--lambda <values>', 'one weight for each part')
   .option('--model <file>', MODEL)
   .option('--parts <names>', 'what to call the parts')
   .option('--count <number>', 'how many draws, in all or for each row of the file', wholeNumber, 1)
   .option('--seed <number>', 'a whole number (default: a random one, which is reported)', wholeNumber)
-  .action(async (path, options) => (await import('./sample.js')).sample(path, options));
+  .action(async (paths, options) => (await import('./sample.js')).sample(paths, options));
 
 for (const command of program.commands) addTableOptions(command);
 

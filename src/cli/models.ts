@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Distributions } from '../index.js';
 import type { Model } from '../regression/index.js';
 import type { Rows } from '../table/index.js';
+import type { Expected } from './input.js';
 import { aboutFile, isFilePath } from './paths.js';
 
 export interface LoadedModel extends Model {
@@ -33,6 +34,7 @@ export async function readModel(path: string): Promise<LoadedModel> {
   };
 }
 
-export function predictorNames({ predictors }: Model): string[] {
-  return predictors.map(({ name }) => name);
+/** `others` are further names that the header should hold. */
+export function expectedBy({ predictors, reading }: Model, others: string[] = []): Expected {
+  return { expect: [...others, ...predictors.map(({ name }) => name)], reading };
 }

@@ -1,7 +1,7 @@
 // The engine's outputs as columns.
 import { InvalidArgumentError } from 'commander';
 import type { OutputName } from '../index.js';
-import { MAX_COLUMNS } from '../table/limits.js';
+import { MAX_COLUMNS } from '../table/index.js';
 
 /** With the number of parts in each column's name. */
 const RANKS = {

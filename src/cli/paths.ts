@@ -39,17 +39,17 @@ export function statsOf(path: string, descriptor: 0 | 1): Stats | undefined {
 
 type Paths = Record<string, string | undefined>;
 
-/** Refuses, before any work, to write where it cannot, over a file that is read, or twice to one place. The keys are for messages. */
-export function checkPaths(inputs: Paths, outputs: Paths): void {
+/** Refuses, before any work, to write where it cannot, over a file that is read, or twice to one place. Each path comes with its name in messages. */
+export function checkPaths(inputs: [what: string, path: string][], outputs: Paths): void {
   const given = (paths: Paths) =>
     Object.entries(paths).filter((entry): entry is [string, string] => entry[1] !== undefined);
-  if (given(inputs).filter(([, path]) => path === STANDARD_STREAM).length > 1)
+  if (inputs.filter(([, path]) => path === STANDARD_STREAM).length > 1)
     throw new Error('only one file can come from standard input.');
   const targets = new Set<string>();
   for (const [option, path] of given(outputs)) {
     if (path === '') throw new Error(`${option} needs the name of a file.`);
     const existing = statsOf(path, 1);
-    for (const [what, input] of existing?.isFile() ? given(inputs) : []) {
+    for (const [what, input] of existing?.isFile() ? inputs : []) {
       const source = statsOf(input, 0);
       if (source?.ino === existing?.ino && source?.dev === existing?.dev)
         throw new Error(`${isFilePath(path) ? option : 'standard output'} is ${what}. Choose another name.`);

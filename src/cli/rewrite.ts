@@ -6,11 +6,13 @@ import { formatOf, hasTypes, type OutputOptions } from './formats.js';
 import type { Input, ReadingOptions } from './input.js';
 import { headingsOf, type Output } from './outputs.js';
 import { checkPaths, STANDARD_STREAM } from './paths.js';
+import { filesIn } from './sources.js';
 import { writeFile } from './write-file.js';
 
 export interface TableOptions extends ReadingOptions, OutputOptions {
   backend: Backend;
   model?: string;
+  top?: number;
   outputs?: Output[];
 }
 
@@ -23,17 +25,20 @@ export interface Plan {
 
 /** `others` are further files that will be written. */
 export function checkFiles(
-  path: string | undefined,
+  paths: string[],
   options: Partial<TableOptions>,
   others: Record<string, string | undefined> = {},
 ): void {
-  const inputs = { 'the input file': path, 'the metadata': options.metadata, 'the model': options.model };
+  const files = { 'the input file': paths, 'the metadata': options.metadata ?? [], 'the model': options.model ?? [] };
+  const inputs = Object.entries(files).flatMap(([what, given]) =>
+    filesIn([given].flat()).map((path): [string, string] => [what, path]),
+  );
   checkPaths(inputs, { '--out': options.out ?? STANDARD_STREAM, ...others });
 }
 
 /** `observe` sees each block's first output. */
 export async function rewrite(
-  { table, tell }: Input,
+  { table, tell }: Pick<Input, 'table' | 'tell'>,
   engine: Engine<FloatArray>,
   { partNames, selection, distributionsOf }: Plan,
   first: Output,
@@ -52,5 +57,5 @@ export async function rewrite(
   const reading = { ...selection, onInvalid: options.onInvalid, typed: hasTypes(format) };
   const content = addColumns(table, reading, headingsOf(outputs, partNames), compute);
   tell();
-  await writeFile(writeTable(content, format), options.out);
+  await writeFile(writeTable(content, format, { semicolons: true }), options.out);
 }

@@ -1,21 +1,20 @@
 import { randomInt } from 'node:crypto';
 import type { Distributions, Engine, FloatArray } from '../index.js';
-import { columnsOf, numberedBlock, rowsPerBlock } from '../table/blocks.js';
 import {
   addColumns,
-  type Block,
   type Compute,
   type Content,
   modelPredictors,
+  numberTable,
   type Table,
   writeTable,
 } from '../table/index.js';
-import { counted } from '../table/wording.js';
+import { counted } from '../util/wording.js';
 import { parseLambda } from './arguments.js';
 import { describeAdapter, widened, withEngine } from './engines.js';
 import { formatOf, hasTypes } from './formats.js';
 import { withInput } from './input.js';
-import { type LoadedModel, predictorNames, readModel } from './models.js';
+import { expectedBy, type LoadedModel, readModel } from './models.js';
 import { isFilePath } from './paths.js';
 import { Progress } from './progress.js';
 import { checkFiles, type TableOptions } from './rewrite.js';
@@ -52,19 +51,14 @@ class Draws {
 }
 
 function fromOne(draws: Draws, batch: Distributions, names: string[], count: number, progress: Progress): Content {
-  const [perCall, step] = [Math.floor(CALL_VALUES / batch.parts), rowsPerBlock(batch.parts)];
-  async function* blocks(): AsyncGenerator<Block> {
-    for (let rows = 0; rows < count; ) {
-      const columns = columnsOf(await draws.next(batch, Math.min(perCall, count - rows)), batch.parts);
-      for (let start = 0; start < columns[0].length; start += step) {
-        const some = columns.map((cells) => cells.subarray(start, start + step));
-        yield numberedBlock(some, some[0].length, rows);
-        rows += some[0].length;
-        progress.update({ rows, fraction: rows / count });
-      }
+  const perCall = Math.floor(CALL_VALUES / batch.parts);
+  async function* pieces(): AsyncGenerator<Float64Array> {
+    while (draws.done < count) {
+      yield await draws.next(batch, Math.min(perCall, count - draws.done));
+      progress.update({ rows: draws.done, fraction: draws.done / count });
     }
   }
-  return { fields: names.map((name) => ({ name, type: 'float64' })), blocks: blocks() };
+  return numberTable(names, pieces());
 }
 
 function fromEachRow(draws: Draws, table: Table, model: LoadedModel, options: SampleOptions): Content {
@@ -92,12 +86,12 @@ function namesFor(parts: number, list: string | undefined, known: string[] | und
   return names;
 }
 
-export async function sample(path: string | undefined, options: SampleOptions): Promise<void> {
+export async function sample(paths: string[], options: SampleOptions): Promise<void> {
   if ((options.lambda === undefined) === (options.model === undefined))
     throw new Error('pass exactly one of --lambda and --model.');
-  if (path !== undefined && (options.model === undefined || options.parts !== undefined))
+  if (paths.length > 0 && (options.model === undefined || options.parts !== undefined))
     throw new Error('a file holds the predictors of --model, and does not go with --lambda or --parts.');
-  checkFiles(path, options);
+  checkFiles(paths, options);
   const { count, seed = randomInt(2 ** 32), out } = options;
   const format = formatOf(options);
   const model = options.model === undefined ? undefined : await readModel(options.model);
@@ -105,9 +99,10 @@ export async function sample(path: string | undefined, options: SampleOptions): 
   // Writing a draw takes longer than making it, and on the CPU a seed gives the same digits on every machine.
   await withEngine(options.backend, false, async (engine) => {
     const draws = new Draws(engine, seed);
-    const write = (content: Content): Promise<void> => writeFile(writeTable(content, format), out);
-    if (model && path !== undefined) {
-      await withInput(path, options, predictorNames(model), progress, ({ table }) =>
+    const write = (content: Content): Promise<void> =>
+      writeFile(writeTable(content, format, { semicolons: true }), out);
+    if (model && paths.length > 0) {
+      await withInput(paths, options, expectedBy(model), progress, ({ table }) =>
         write(fromEachRow(draws, table, model, options)),
       );
     } else {

@@ -1,37 +1,20 @@
 import type { AdapterSummary } from '../index.js';
-import { cellAt } from '../table/blocks.js';
-import { textOf } from '../table/cells.js';
-import { numericColumns, type Rows, type Table } from '../table/index.js';
-import { counted, quoted } from '../table/wording.js';
+import { type Rows, rowNamer, type Table } from '../table/index.js';
+import { counted } from '../util/wording.js';
 import { describeAdapter, FLOAT32_DIGITS } from './engines.js';
 
 const LEAST_LIKELY = 5;
 const FLOAT64_DIGITS = 12;
 
-/** Among so many columns at the left is the one that names the rows, if any does. */
-const LABEL_COLUMNS = 5;
-
-/** The text column that best tells the first rows apart. */
-function labelColumn(table: Table, used: readonly number[]): number | undefined {
-  const left = [...table.fields.keys()].slice(0, LABEL_COLUMNS).filter((column) => !used.includes(column));
-  const numeric = numericColumns(table, left);
-  const worth = (column: number): number =>
-    new Set(Array.from(table.preview.columns[column].slice(0, 100))).size +
-    Number(/name/i.test(table.fields[column].name));
-  return left.filter((column) => !numeric.includes(column)).sort((a, b) => worth(b) - worth(a))[0];
-}
-
 export class ScoreSummary {
-  private readonly table: Table;
-  private readonly label: number | undefined;
+  private readonly nameOf: (rows: Rows, row: number) => string;
   private readonly least: { score: number; name: string }[] = [];
   private rows = 0;
   private total = 0;
   private impossible = 0;
 
   constructor(table: Table, parts: readonly number[]) {
-    this.table = table;
-    this.label = labelColumn(table, parts);
+    this.nameOf = rowNamer(table, parts);
   }
 
   readonly add = (rows: Rows, scores: Float64Array): void => {
@@ -41,7 +24,7 @@ export class ScoreSummary {
       sum += scores[i];
       if (scores[i] === -Infinity) this.impossible++;
       if (scores[i] >= bar) continue;
-      this.least.push({ score: scores[i], name: this.nameOf(rows, rows.indices?.[i] ?? i) });
+      this.least.push({ score: scores[i], name: this.nameOf(rows, i) });
       this.least.sort((a, b) => a.score - b.score || 0).splice(LEAST_LIKELY);
       bar = this.least[LEAST_LIKELY - 1]?.score ?? Infinity;
     }
@@ -63,11 +46,5 @@ export class ScoreSummary {
         : []),
       ...(rows > 1 ? ['Least likely:', ...least.map(({ name }, i) => `  ${scores[i].padStart(width)}  ${name}`)] : []),
     ].join('\n');
-  }
-
-  private nameOf({ block }: Rows, row: number): string {
-    const place = this.table.place(block, row).slice(`${this.table.name}: `.length);
-    const label = this.label === undefined ? undefined : quoted(textOf(cellAt(block, row, this.label)));
-    return label && !place.includes(label) ? `${place}, ${label}` : place;
   }
 }

@@ -5,7 +5,7 @@ import type { Column, Predictor } from './types.js';
 
 export type Columns = Record<string, Column>;
 
-export const DATA_FIELDS = ['parts', 'x', 'predictors', 'predictorOrder', 'weights'];
+export const DATA_FIELDS = ['parts', 'x', 'predictors', 'predictorOrder', 'weights', 'reading'];
 
 export function orderOf(columns: Columns, order: readonly string[] = []): string[] {
   return [...new Set([...order, ...Object.keys(columns)])];

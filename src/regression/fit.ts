@@ -63,7 +63,7 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<Fit> {
     });
     if (!optimum) continue;
     const settings = { parts: [...data.parts], reference, penalty, frequencyWeights };
-    return summarise(cpu, {
+    const result = await summarise(cpu, {
       ...prepared,
       ...optimum,
       ...settings,
@@ -71,5 +71,6 @@ export async function fit(data: Data, options: FitOptions = {}): Promise<Fit> {
       fitted,
       nearlyZero: NEARLY_ZERO[attempt],
     });
+    return data.reading === undefined ? result : { ...result, reading: data.reading };
   }
 }

@@ -9,8 +9,8 @@ const FORMAT = 'continuous-categorical/linear-model';
 const VERSION = 1;
 
 /** The model as JSON, from which `loadModel` gives the very same predictions. */
-export function saveModel({ parts, predictors, standardisedCoefficients }: Model): string {
-  return `${JSON.stringify({ format: FORMAT, version: VERSION, parts, predictors, standardisedCoefficients }, null, 2)}\n`;
+export function saveModel({ parts, predictors, standardisedCoefficients, reading }: Model): string {
+  return `${JSON.stringify({ format: FORMAT, version: VERSION, parts, predictors, standardisedCoefficients, reading }, null, 2)}\n`;
 }
 
 function expect(holds: boolean, field: string, expected: string): void {
@@ -65,5 +65,10 @@ export function loadModel(json: string): Model {
     'standardisedCoefficients',
     `${terms} rows of ${parts.length} numbers`,
   );
-  return { parts, predictors, standardisedCoefficients };
+  return {
+    parts,
+    predictors,
+    standardisedCoefficients,
+    ...(saved.reading !== undefined && { reading: saved.reading }),
+  };
 }

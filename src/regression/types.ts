@@ -1,5 +1,7 @@
 import type { Engine, FloatArray, NumberArray } from '../index.js';
 
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
 /** Numbers make a numeric predictor. Strings or booleans make a categorical one. */
 export type Column = ArrayLike<number> | ArrayLike<string> | ArrayLike<boolean>;
 
@@ -14,6 +16,8 @@ export interface Data {
   predictorOrder?: readonly string[] | undefined;
   /** One non-negative weight a row. */
   weights?: NumberArray | undefined;
+  /** How the rows were read from a table, as `collectData` gives it. The fit passes it on to the model. */
+  reading?: Json | undefined;
 }
 
 export interface PassOptions<Values extends FloatArray = FloatArray> {
@@ -51,6 +55,8 @@ export interface Model {
   predictors: Predictor[];
   /** For the intercept and then each standardised term, one coefficient for each part. */
   standardisedCoefficients: number[][];
+  /** How to read new rows from a table. It is saved and loaded as it is, and the regression does not look at it. */
+  reading?: Json | undefined;
 }
 
 /** What cannot be relied on is null. */

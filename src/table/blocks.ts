@@ -1,6 +1,5 @@
 import { TableError } from './errors.js';
 import { MAX_HELD_CELLS } from './limits.js';
-import { cellOf, pickCells, type Stored, unpacked } from './stored.js';
 import type { Block, Cell, Cells, Table } from './types.js';
 
 /** A block that fits the processor's cache, unless that would leave a wide table too few rows to pay for the work on each column. */
@@ -12,53 +11,52 @@ export function rowsPerBlock(columns: number): number {
   return 2 ** Math.round(Math.log2(rows));
 }
 
-/** Its text becomes strings only if `columns` is asked for. */
-export class StoredBlock implements Block {
-  readonly length: number;
-  readonly stored: Stored[];
-  readonly lines: ArrayLike<number>;
-  readonly faults: Map<number, string> | undefined;
-  private cells: Cells[] | undefined;
-
-  constructor(stored: Stored[], lines: ArrayLike<number>, faults?: Map<number, string>) {
-    this.length = lines.length;
-    this.stored = stored;
-    this.lines = lines;
-    this.faults = faults;
-  }
-
-  get columns(): Cells[] {
-    this.cells ??= this.stored.map(unpacked);
-    return this.cells;
-  }
-}
-
-export function storedIn(block: Block): Stored[] {
-  return block instanceof StoredBlock ? block.stored : block.columns;
-}
-
-export function cellAt(block: Block, row: number, column: number): Cell {
-  return cellOf(storedIn(block)[column], row);
-}
-
-export function cellsAt(block: Block, column: number): Cells {
-  return unpacked(storedIn(block)[column]);
-}
-
-/** Rows that follow `before` others. */
-export function numberedBlock(columns: Stored[], length: number, before: number): Block {
+/** A block of rows that follow `before` others. */
+export function numberedBlock(columns: Cells[], length: number, before: number): Block {
   const lines = new Float64Array(length);
   for (let row = 0; row < length; row++) lines[row] = before + row + 1;
-  return new StoredBlock(columns, lines);
+  return { length, columns, lines };
 }
 
-export function pickRows(block: Block, rows: readonly number[]): Block {
-  const { lines, faults } = block;
-  return new StoredBlock(
-    storedIn(block).map((column) => pickCells(column, rows)),
-    rows.map((row) => lines[row]),
-    new Map(rows.flatMap((row, i) => (faults?.has(row) ? [[i, faults.get(row) as string]] : []))),
-  );
+/** A typed array is shared and not copied. */
+export function sliceCells(cells: Cells, start: number, end: number): Cells {
+  return ArrayBuffer.isView(cells) ? (cells as unknown as Float64Array).subarray(start, end) : cells.slice(start, end);
+}
+
+/** In an array of the same kind. */
+function pickCells(cells: Cells, rows: readonly number[]): Cells {
+  const some = new (cells.constructor as ArrayConstructor)(rows.length);
+  for (let i = 0; i < rows.length; i++) some[i] = cells[rows[i]];
+  return some;
+}
+
+/** Typed arrays of one kind stay so. */
+export function joinCells(pieces: Cells[]): Cells {
+  const [first] = pieces;
+  if (pieces.length === 1) return first;
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  const isTyped = ArrayBuffer.isView(first) && pieces.every((piece) => piece.constructor === first.constructor);
+  const all = isTyped ? new (first.constructor as Float64ArrayConstructor)(length) : new Array<Cell>(length);
+  let at = 0;
+  for (const piece of pieces) {
+    if (Array.isArray(all)) for (let i = 0; i < piece.length; i++) all[at + i] = piece[i];
+    else all.set(piece as Float64Array, at);
+    at += piece.length;
+  }
+  return all;
+}
+
+export function pickRows({ columns, lines, files, faults, partFaults }: Block, rows: readonly number[]): Block {
+  const pickFaults = <Value>(all: Map<number, Value>): Map<number, Value> =>
+    new Map(rows.flatMap((row, i) => (all.has(row) ? [[i, all.get(row) as Value]] : [])));
+  return {
+    length: rows.length,
+    columns: columns.map((cells) => pickCells(cells, rows)),
+    lines: rows.map((row) => lines[row]),
+    files: files && rows.map((row) => files[row]),
+    faults: faults && pickFaults(faults),
+    partFaults: partFaults && pickFaults(partFaults),
+  };
 }
 
 /** The blocks with so many copies of each row, cut so that none is large once it has so many columns. */
@@ -86,19 +84,36 @@ export function columnsOf(values: ArrayLike<number>, width: number): Float64Arra
   });
 }
 
+/** All the blocks of a table that has to be held in memory. */
+export async function heldBlocks(table: Table): Promise<Block[]> {
+  const blocks: Block[] = [];
+  let cells = 0;
+  for await (const block of table.blocks) {
+    cells += block.length * table.fields.length;
+    if (cells > MAX_HELD_CELLS)
+      throw new TableError(
+        'limit',
+        `${table.name}: the table has to be held whole, and the limit is ${MAX_HELD_CELLS} cells.`,
+      );
+    blocks.push(block);
+  }
+  return blocks;
+}
+
 /** The whole table as one block. It may not have a faulty row. */
 export async function wholeOf(table: Table): Promise<Block> {
-  const columns = table.fields.map((): Cell[] => []);
-  const lines: number[] = [];
-  for await (const block of table.blocks) {
-    for (const [row, problem] of block.faults ?? []) throw new TableError(`${table.place(block, row)}: ${problem}.`);
-    if ((lines.length + block.length) * columns.length > MAX_HELD_CELLS)
-      throw new TableError(`${table.name}: the table has to be held whole, and the limit is ${MAX_HELD_CELLS} cells.`);
-    for (const [column, cells] of block.columns.entries())
-      for (let row = 0; row < block.length; row++) columns[column].push(cells[row]);
-    for (let row = 0; row < block.length; row++) lines.push(block.lines[row]);
-  }
-  return { length: lines.length, columns, lines };
+  const blocks = await heldBlocks(table);
+  for (const block of blocks)
+    for (const [row, problem] of block.faults ?? [])
+      throw new TableError('malformed', `${table.place(block, row)}: ${problem}.`);
+  const joined = (of: (block: Block) => unknown) => joinCells(blocks.map(of) as Cells[]);
+  const lines = joined((block) => block.lines) as number[];
+  return {
+    length: lines.length,
+    columns: table.fields.map((_, column) => joined((block) => block.columns[column])),
+    lines,
+    files: table.preview.files && (joined((block) => block.files) as number[]),
+  };
 }
 
 /** The first block that has rows, and the blocks from it on. */

@@ -25,7 +25,11 @@ export function isMissing(cell: Cell): boolean {
   return MISSING.test(labelOf(cell));
 }
 
-/** A cell as a level or a sample's name, for which stray spaces and the encoding of accents do not matter. */
+const MOMENT = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:(\.\d*[1-9])0*|\.0+)?(?:Z| ?UTC|\+00(?::?00)?)?$/;
+
+/** A cell as a level or a sample's name. Stray spaces, the encoding of accents and a format's way with ISO dates do not matter. */
 export function labelOf(cell: Cell): string {
-  return textOf(cell).trim().normalize();
+  const label = textOf(cell).trim().normalize();
+  const [, day, minute, second = ':00', fraction = ''] = MOMENT.exec(label) ?? [];
+  return day ? `${day}T${minute}${second}${fraction}`.replace(/T00:00:00$/, '') : label;
 }

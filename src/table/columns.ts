@@ -1,13 +1,14 @@
 import { distance } from 'fastest-levenshtein';
-import { cellsAt } from './blocks.js';
+import { listed, quoted } from '../util/wording.js';
 import { TableError } from './errors.js';
+import { longRemedy } from './long-form.js';
 import { looksNumeric } from './numbers.js';
-import type { Block, Table } from './types.js';
-import { listed, quoted } from './wording.js';
+import type { Block, Cell, Table } from './types.js';
 
 const LISTED_COLUMNS = 40;
 const SUGGESTIONS = 3;
 const COMPARED_LENGTH = 256;
+const POSITION = /^\s*@(\d+)\s*$/;
 
 /** Letter case, accents' encoding and stray spaces do not tell columns apart. */
 export function columnKey(name: string): string {
@@ -19,7 +20,7 @@ export function namesIn(list: string): string[] {
   return [list, ...list.split(',').flatMap((item) => [item, ...item.split(':')])];
 }
 
-/** Finds a table's columns by name. `subject` says in messages who asked, such as an option. */
+/** Finds a table's columns by name, or by position as `@3`. `subject` says in messages who asked, such as an option. */
 export class Columns {
   private readonly file: string;
   private readonly preview: Block | undefined;
@@ -39,6 +40,11 @@ export class Columns {
 
   has(name: string): boolean {
     return this.byKey.has(columnKey(name));
+  }
+
+  /** Whether the table has every name of a comma-separated list. */
+  hasAll(list: string): boolean {
+    return this.itemsOf(list).every((name) => this.has(name));
   }
 
   /** The columns of a comma-separated list of names and first:last ranges, in its order. */
@@ -61,23 +67,23 @@ export class Columns {
   find(name: string, subject = 'the list'): number {
     if (name.trim() === '') this.refuse(`${subject} has an empty name in its list`);
     const namesakes = this.byKey.get(columnKey(name)) ?? [];
+    const position = namesakes.length === 0 ? POSITION.exec(name)?.[1] : undefined;
+    if (position !== undefined) {
+      if (Number(position) >= 1 && Number(position) <= this.names.length) return Number(position) - 1;
+      this.refuse(`${subject}: there is no column ${name}. The columns are @1 to @${this.names.length}`);
+    }
     const matches =
       namesakes.length > 1 ? namesakes.filter((column) => this.names[column].trim() === name.trim()) : namesakes;
     if (matches.length === 1) return matches[0];
     if (namesakes.length > 1) {
       const places = namesakes.map((column) => column + 1).join(' and ');
-      this.refuse(`${subject}: columns ${places} are both called ${quoted(name)}. Rename one`);
-    }
-    if (
-      this.preview &&
-      Array.from(cellsAt(this.preview, 0)).some(
-        (cell) => typeof cell === 'string' && !looksNumeric(cell) && columnKey(cell) === columnKey(name),
-      )
-    )
       throw new TableError(
-        `${this.file}: ${subject}: there is no column ${quoted(name)}, but a row of that name.`,
-        'If the parts are rows, pass --transpose.',
+        'column-name',
+        `${this.file}: ${subject}: columns ${places} are both called ${quoted(name)}.`,
+        `Choose one by its position, such as @${namesakes[0] + 1}.`,
       );
+    }
+    this.refuseIfCell(name, subject);
     const nearest = this.nearest(name).map(quoted).join(' or ');
     const all = `The columns are ${listed(this.names, LISTED_COLUMNS)}`;
     return this.refuse(
@@ -110,6 +116,20 @@ export class Columns {
     return items;
   }
 
+  /** A name that is found among the cells shows that the table has another shape. */
+  private refuseIfCell(name: string, subject: string): void {
+    if (!this.preview) return;
+    const isName = (cell: Cell): boolean =>
+      typeof cell === 'string' && !looksNumeric(cell) && columnKey(cell) === columnKey(name);
+    const column = this.preview.columns
+      .slice(0, LISTED_COLUMNS)
+      .findIndex((cells) => Array.isArray(cells) && cells.some(isName));
+    const problem = `${this.file}: ${subject}: there is no column ${quoted(name)}, but a row of that name.`;
+    const remedy = column < 0 ? undefined : longRemedy(this.names, this.preview, { part: column });
+    if (remedy) throw new TableError('long', problem, remedy);
+    if (column === 0) throw new TableError('transpose', problem, 'If the parts are rows, pass --transpose.');
+  }
+
   private nearest(name: string): string[] {
     const wanted = columnKey(name).slice(-COMPARED_LENGTH);
     const reach = Math.max(1, Math.floor(wanted.length / 2));
@@ -125,6 +145,6 @@ export class Columns {
   }
 
   private refuse(problem: string): never {
-    throw new TableError(`${this.file}: ${problem}.`);
+    throw new TableError('unknown-column', `${this.file}: ${problem}.`);
   }
 }

@@ -1,5 +1,4 @@
 // Values that no JavaScript type holds exactly, as text and back.
-import type { Cell } from './types.js';
 
 export const DAY_MS = 86_400_000;
 
@@ -19,9 +18,12 @@ export function timestampText(ticks: bigint, digits: number, utc: boolean): stri
   return `${seconds}${fraction ? `.${`${fraction}`.padStart(digits, '0')}` : ''}${utc ? 'Z' : ''}`;
 }
 
-export function ticksOf(timestamp: string, digits: number): bigint {
+/** Undefined if 64 bits of such units cannot hold the timestamp. */
+export function ticksOf(timestamp: string, digits: number): bigint | undefined {
   const [seconds, fraction = ''] = timestamp.replace('Z', '').split('.');
-  return BigInt(Date.parse(`${seconds}Z`) / 1000) * 10n ** BigInt(digits) + BigInt(fraction.padEnd(digits, '0'));
+  const units = fraction.replace(/0+$/, '').padEnd(digits, '0');
+  const ticks = BigInt(Date.parse(`${seconds}Z`) / 1000) * 10n ** BigInt(digits) + BigInt(units);
+  return units.length === digits && BigInt.asIntN(64, ticks) === ticks ? ticks : undefined;
 }
 
 export function timeText(ticks: bigint, digits: number): string {
@@ -36,15 +38,4 @@ export function decimalText(unscaled: bigint, scale: number): string {
 
 export function hexText(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
-}
-
-function jsonValue(_: string, value: unknown): unknown {
-  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : `${value}`;
-  return ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value;
-}
-
-/** Bytes become hexadecimal, and lists and records JSON. */
-export function plainCell(value: unknown): Cell {
-  if (typeof value !== 'object' || value === null) return (value ?? null) as Cell;
-  return value instanceof Uint8Array ? hexText(value) : JSON.stringify(value, jsonValue);
 }

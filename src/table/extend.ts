@@ -1,7 +1,7 @@
 import type { InvalidRowError } from '../index.js';
-import { columnsOf, pickRows, resized, StoredBlock, storedIn } from './blocks.js';
+import { columnsOf, pickRows, resized } from './blocks.js';
 import { Columns } from './columns.js';
-import { TableError } from './errors.js';
+import { addNote, TableError } from './errors.js';
 import { NumberReader } from './number-reader.js';
 import { numericColumnsOf, readRows } from './rows.js';
 import type { Block, Cell, Cells, Content, Field, Rows, Selection, Table } from './types.js';
@@ -15,7 +15,11 @@ function newFields(table: Table, names: readonly string[]): Field[] {
   const clashes = names.flatMap((name, i) => (unused[i] === name ? [] : i));
   if (clashes.length > 0) {
     const more = clashes.length > 1 ? `, and likewise for ${clashes.length - 1} more` : '';
-    table.notes.push(`The input has a column ${names[clashes[0]]}, so the new one is ${unused[clashes[0]]}${more}.`);
+    addNote(
+      table,
+      'renamed',
+      `The input has a column ${names[clashes[0]]}, so the new one is ${unused[clashes[0]]}${more}.`,
+    );
   }
   return unused.map((name) => ({ name, type: 'float64' }));
 }
@@ -28,6 +32,7 @@ async function placingFaults<Result>(table: Table, rows: Rows, work: (rows: Rows
     if ((error as Error).name !== 'InvalidRowError') throw error;
     const { row, field, problem } = error as InvalidRowError;
     throw new TableError(
+      'invalid-row',
       `${table.place(rows.block, rows.indices?.[row] ?? row)}: ${field === 'x' ? 'the composition' : field} ${problem}.`,
     );
   }
@@ -51,6 +56,7 @@ export function addColumns(
 ): Content {
   const keep = selection.onInvalid === 'keep';
   const numeric = numericColumnsOf(selection);
+  const parts = new Set(selection.parts);
   const retyped = new Set(
     selection.typed && !keep ? numeric.filter((column) => table.fields[column].type === 'text') : [],
   );
@@ -64,9 +70,11 @@ export function addColumns(
     if (added.length !== names.length)
       throw new RangeError(`compute gave ${added.length} columns for ${names.length} names.`);
     const numbers = new NumberReader(table, block, numeric);
-    const own = storedIn(block).map((cells, column) => (retyped.has(column) ? numbers.read([column]) : cells));
+    const own = block.columns.map((cells, column) =>
+      retyped.has(column) ? numbers.read([column], parts.has(column)) : cells,
+    );
     const results = added.map((values) => (indices && keep ? spread(values, indices, block.length) : values));
-    return new StoredBlock([...own, ...results], block.lines, block.faults);
+    return { ...block, columns: [...own, ...results] };
   }
   async function* blocks(): AsyncGenerator<Block> {
     const narrowed = {

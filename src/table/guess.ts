@@ -1,18 +1,21 @@
 // Which columns hold numbers, and which of those are the parts, judged by the table's first rows.
 import { SUM_TOLERANCE } from '../index.js';
-import { isMissing, textOf } from './cells.js';
+import { listed, quoted } from '../util/wording.js';
+import { isBlank, isMissing, textOf } from './cells.js';
 import { columnKey } from './columns.js';
-import { TableError } from './errors.js';
-import { NumberReader } from './number-reader.js';
+import { addNote, TableError } from './errors.js';
+import { lineageOf } from './lineage.js';
+import { longRemedy } from './long-form.js';
 import { looksNumeric } from './numbers.js';
+import { refuseNestedTaxa, refuseOverlap, SAMPLE_ROWS, SEARCHED_COLUMNS, sampleValues } from './overlap.js';
 import type { Cell, Table } from './types.js';
-import { listed, quoted } from './wording.js';
+import { mayMeanZero, zeroKey, zeroRemedy } from './zeros.js';
 
-const SAMPLE_ROWS = 1000;
 const LISTED_COLUMNS = 20;
+const NAME_PARTS = 'Name the parts with --parts.';
 
-/** Runs of columns are tried among at most so many. */
-const SEARCHED_COLUMNS = 200;
+/** A number with something stuck to it, such as `65;;`, `12 kg` or `(4)`. */
+const SPOILT_NUMBER = /^[^\p{L}\d[{]*\d[\d.,]*(\s+\S{1,5}|[^\p{L}\d]*)$/u;
 
 /** The share of the rows in which a sum has to hold. */
 const MOST = 0.9;
@@ -32,10 +35,14 @@ function sampleOf({ preview }: Table, column: number): Cell[] {
   return Array.from(preview.columns[column].slice(0, SAMPLE_ROWS));
 }
 
-function shareOfNumbers(table: Table, column: number): number {
+function isMeasurement(cell: Cell): boolean {
+  return looksNumeric(cell) || /^\s*[<>≤≥]=?\s*[\d.,]+\s*%?$/.test(textOf(cell));
+}
+
+/** Among the cells that are not missing. Those that are in `zeros` count as numbers. */
+function shareOfNumbers(table: Table, column: number, zeros?: Set<string>): number {
   const present = sampleOf(table, column).filter((cell) => !isMissing(cell));
-  const isMeasurement = (cell: Cell): boolean => looksNumeric(cell) || /^\s*[<>≤≥]\s*[\d.,]+\s*%?$/.test(textOf(cell));
-  return present.filter(isMeasurement).length / present.length;
+  return present.filter((cell) => isMeasurement(cell) || zeros?.has(zeroKey(cell))).length / present.length;
 }
 
 /** The columns whose first rows mostly hold numbers. */
@@ -61,16 +68,18 @@ function runsSummingTo(sums: Float64Array[], target: (row: number) => number, to
   return runs.sort((a, b) => a.error - b.error || b.last - b.first - (a.last - a.first));
 }
 
+interface ClosedSet {
+  parts: number[];
+  /** A neighbour with which they add up about as well. */
+  rival: number | undefined;
+}
+
 /** The sets of columns that add up to 1, to 100 or to a column of totals. */
-function closedSets(table: Table, columns: number[]): number[][] {
-  const width = columns.length;
-  const values = new NumberReader(table, table.preview, columns).read(columns);
-  const rows = Array.from({ length: Math.min(SAMPLE_ROWS, table.preview.length) }, (_, row) =>
-    values.subarray(row * width, (row + 1) * width),
-  );
+function closedSets(table: Table, columns: number[]): ClosedSet[] {
+  const rows = sampleValues(table, columns);
   const sums = rows.map((row) => {
-    const running = new Float64Array(width + 1);
-    for (let i = 0; i < width; i++) running[i + 1] = running[i] + (Number.isFinite(row[i]) ? Math.abs(row[i]) : 0);
+    const running = new Float64Array(row.length + 1);
+    for (let i = 0; i < row.length; i++) running[i + 1] = running[i] + row[i];
     return running;
   });
   const totals = [...columns.keys()].filter((i) => TOTAL.test(columnKey(table.fields[columns[i]].name)));
@@ -82,33 +91,124 @@ function closedSets(table: Table, columns: number[]): number[][] {
   ];
   const apart: Run[] = [];
   for (const run of runs) if (apart.every(({ first, last }) => run.last < first || run.first > last)) apart.push(run);
-  return apart.map(({ first, last }) => columns.slice(first, last + 1));
+  return apart.map(({ first, last, error }) => {
+    const longer = runs.find(
+      (run) => run.first <= first && run.last >= last && run.last - run.first > last - first && run.error <= 2 * error,
+    );
+    return {
+      parts: columns.slice(first, last + 1),
+      rival: longer && columns[longer.first < first ? first - 1 : last + 1],
+    };
+  });
+}
+
+function hasNameOfNoPart({ fields }: Table, column: number): boolean {
+  const key = columnKey(fields[column].name);
+  return key.length > 1 && (NO_PART.test(key) || TOTAL.test(key)) && !lineageOf(fields[column]);
 }
 
 /** Why the numeric columns may not all be parts. */
 function doubtAbout(table: Table, columns: number[], others: number[]): string | undefined {
-  const nameOf = (column: number): string => table.fields[column].name;
-  const stray = columns.filter((column) =>
-    [NO_PART, TOTAL].some((pattern) => nameOf(column).length > 1 && pattern.test(columnKey(nameOf(column)))),
-  );
-  // Among hundreds of taxa or words, some will have such names.
-  if (stray.length > 0 && columns.length <= SEARCHED_COLUMNS)
-    return `${listed(stray.map(nameOf), 3)} may not be among them`;
-  const between = others.filter((column) => column > columns[0] && column < columns[columns.length - 1]);
-  if (between.length > 0) return `${listed(between.map(nameOf), 3)} between them holds no numbers`;
-  const mixed = others.filter((column) => {
-    const share = shareOfNumbers(table, column);
-    return (
-      (share > 0 || (Number.isNaN(share) && column > columns[0])) &&
-      (column === columns[0] - 1 || column === columns[columns.length - 1] + 1)
+  const namesOf = (some: number[]): string =>
+    listed(
+      some.map((column) => table.fields[column].name),
+      3,
     );
-  });
-  if (mixed.length > 0) return `${listed(mixed.map(nameOf), 2)} beside them has few numbers`;
+  const stray = columns.filter((column) => hasNameOfNoPart(table, column));
+  // Among hundreds of taxa or words, some will have such names.
+  if (stray.length > 0 && columns.length <= SEARCHED_COLUMNS) return `${namesOf(stray)} may not be among them`;
+  const between = others.filter((column) => column > columns[0] && column < columns[columns.length - 1]);
+  if (between.length > 0) return `${namesOf(between)} between them holds no numbers`;
   const signed = columns.filter(
-    (column) => new Set(sampleOf(table, column).filter((cell) => /^\s*[-−]/.test(textOf(cell)))).size > 1,
+    (column) => new Set(sampleOf(table, column).filter((cell) => /^\s*[-−][\d.,]/.test(textOf(cell)))).size > 1,
   );
-  if (signed.length > 0) return `${listed(signed.map(nameOf), 3)} has negative numbers`;
-  return undefined;
+  return signed.length > 0 ? `${namesOf(signed)} has negative numbers` : undefined;
+}
+
+/** Throws if a column in or beside the run could be a part. `isComplete` says that all rows add up without it. */
+function refusePartlyNumeric(
+  table: Table,
+  run: number[],
+  free: number[],
+  others: Set<number>,
+  isComplete: boolean,
+): void {
+  const near = free.slice(Math.max(0, free.indexOf(run[0]) - 1), free.indexOf(run[run.length - 1]) + 2);
+  for (const column of near.filter((column) => others.has(column))) {
+    const cells = Array.from(table.preview.columns[column]);
+    const unread = cells.filter((cell) => !isMeasurement(cell));
+    const isEmpty = cells.every(isMissing);
+    const hasOnlyZeros = unread.every((cell) => mayMeanZero(cell) || isMissing(cell));
+    const hasNumbers = unread.length < cells.length || unread.some((cell) => SPOILT_NUMBER.test(textOf(cell)));
+    if (isEmpty ? isComplete || column < run[0] : !hasNumbers && !hasOnlyZeros) continue;
+    const example = unread.find((cell) => !isBlank(cell));
+    const problem = `${table.name}: the column ${quoted(table.fields[column].name)} could be a part, but ${
+      example === undefined ? 'is empty' : `has cells such as ${quoted(textOf(example))}`
+    }.`;
+    if (hasOnlyZeros && !isEmpty)
+      throw new TableError(
+        'zero',
+        problem,
+        `${zeroRemedy(unread, table.shape.zero)} If it is no part, name the parts with --parts.`,
+      );
+    throw new TableError('parts', problem, NAME_PARTS);
+  }
+}
+
+function namesOf({ fields }: Table, columns: number[]): string {
+  const names = columns.map((column) => quoted(fields[column].name));
+  return names.length > LISTED_COLUMNS ? `${names[0]} to ${names.at(-1)}` : names.join(', ');
+}
+
+/** Blocks of columns under the same headings, such as votes and then shares, are not one composition. */
+function refuseRepeatedNames({ name, fields }: Table, parts: number[]): void {
+  const seen = new Set<string>();
+  for (const [i, column] of parts.entries()) {
+    const heading = fields[column].name.trim();
+    // A list of taxa may have several that are called alike.
+    if (seen.has(heading) && !fields[column].isListedPart)
+      throw new TableError(
+        'parts',
+        `${name}: two columns of numbers are called ${quoted(heading)}.`,
+        `Name the parts by position, such as --parts @${parts[0] + 1}:@${parts[i - 1] + 1}.`,
+      );
+    seen.add(heading);
+  }
+}
+
+function guessAmong(table: Table, free: number[]): number[] {
+  const asLong = (closed: boolean): string | undefined =>
+    longRemedy(
+      table.fields.map(({ name }) => name),
+      table.preview,
+      { closed },
+    );
+  const refuse = (problem: string): never => {
+    const remedy = asLong(false);
+    if (remedy)
+      throw new TableError('long', `${table.name}: ${problem}.`, `${remedy} Otherwise, name the parts with --parts.`);
+    throw new TableError('parts', `${table.name}: ${problem}.`, NAME_PARTS);
+  };
+  const zeros = table.shape.zero && new Set(table.shape.zero.map(zeroKey));
+  const numeric = free.filter((column) => shareOfNumbers(table, column, zeros) >= 0.5);
+  const others = new Set(free);
+  for (const column of numeric) others.delete(column);
+  refuseNestedTaxa(table, numeric);
+  const closed = numeric.length > 1 && numeric.length <= SEARCHED_COLUMNS ? closedSets(table, numeric) : [];
+  if (closed.length > 1)
+    refuse(`the parts could be ${closed.map(({ parts }) => namesOf(table, parts)).join(', or else ')}`);
+  const { parts, rival } = closed[0] ?? { parts: numeric };
+  const remedy = closed.length === 0 && asLong(true);
+  if (remedy)
+    throw new TableError('long', `${table.name}: the numbers add up down a column, and not along the rows.`, remedy);
+  if (numeric.length > 1 || (numeric.length === 1 && !asLong(false)))
+    refusePartlyNumeric(table, parts, free, others, closed.length > 0 && table.preview.length < SAMPLE_ROWS);
+  if (numeric.length < 2) refuse('fewer than two columns hold numbers');
+  if (rival !== undefined)
+    refuse(`${namesOf(table, parts)} add up about as well with ${namesOf(table, [rival])} as without it`);
+  const doubt = closed.length === 0 && doubtAbout(table, numeric, [...others]);
+  if (doubt) refuse(`the parts are in doubt. The numeric columns are ${namesOf(table, numeric)}, but ${doubt}`);
+  return parts;
 }
 
 /**
@@ -119,35 +219,24 @@ export function guessParts(
   table: Table,
   { exclude = [], count }: { exclude?: readonly number[] | undefined; count?: number | undefined } = {},
 ): number[] {
+  const { name, fields } = table;
+  if (table.preview.length === 0) throw new TableError('empty', `${name}: the table has no rows.`);
   const excluded = new Set(exclude);
-  const free = [...table.fields.keys()].filter(
-    (column) => !excluded.has(column) && !ROW_NAMES.test(columnKey(table.fields[column].name)),
-  );
-  const numeric = numericColumns(table, free);
-  const namesOf = (columns: number[]): string => {
-    const names = columns.map((column) => quoted(table.fields[column].name));
-    return names.length > LISTED_COLUMNS ? `${names[0]} to ${names.at(-1)}` : names.join(', ');
-  };
-  const refuse = (problem: string): never => {
-    throw new TableError(`${table.name}: ${problem}.`, 'Name the parts with --parts.');
-  };
-  if (table.preview.length === 0) throw new TableError(`${table.name}: the table has no rows.`);
-  if (numeric.length < 2) refuse('fewer than two columns hold numbers');
-  const closed = numeric.length <= SEARCHED_COLUMNS ? closedSets(table, numeric) : [];
-  if (closed.length > 1) refuse(`the parts could be ${closed.map(namesOf).join(', or else ')}`);
-  const parts = closed[0] ?? numeric;
-  const isNumeric = new Set(numeric);
-  const doubt =
-    closed.length > 0
-      ? undefined
-      : doubtAbout(
-          table,
-          numeric,
-          free.filter((column) => !isNumeric.has(column)),
-        );
-  if (doubt) refuse(`the parts are in doubt. The numeric columns are ${namesOf(numeric)}, but ${doubt}`);
-  if (count !== undefined && parts.length !== count)
-    refuse(`${count} parts are needed, and the table seems to have ${parts.length}: ${namesOf(parts)}`);
-  table.notes.push(`Took ${parts.length} columns as the parts: ${namesOf(parts)}.`);
+  const free = [...fields.keys()].filter((column) => !excluded.has(column));
+  const parts = table.shape.long
+    ? free.filter((column) => fields[column].isListedPart)
+    : guessAmong(
+        table,
+        free.filter((column) => !ROW_NAMES.test(columnKey(fields[column].name))),
+      );
+  refuseRepeatedNames(table, parts);
+  refuseOverlap(table, parts);
+  if (parts.length < 2 || parts.length !== (count ?? parts.length))
+    throw new TableError(
+      'parts',
+      `${name}: ${count ?? 2} parts are needed, and the table seems to have ${parts.length}: ${namesOf(table, parts)}.`,
+      NAME_PARTS,
+    );
+  addNote(table, 'parts', `Took ${parts.length} columns as the parts: ${namesOf(table, parts)}.`);
   return parts;
 }

@@ -1,9 +1,8 @@
-import { cellAt, cellsAt } from './blocks.js';
+import { listed, quoted } from '../util/wording.js';
 import { isMissing, labelOf, textOf } from './cells.js';
 import { TableError } from './errors.js';
 import { looksNumeric } from './numbers.js';
 import type { Block, Cell, PredictorColumn, Table } from './types.js';
-import { listed, quoted } from './wording.js';
 
 const LISTED_LEVELS = 20;
 
@@ -14,20 +13,24 @@ const REMEMBERED_CELLS = 2 ** 16;
 export class LevelReader {
   private readonly table: Table;
   private readonly predictor: PredictorColumn;
-  private readonly allowed: Set<string> | undefined;
+  /** The levels that a model knows, by themselves and by their labels. */
+  private readonly allowed: Map<string, string> | undefined;
   /** Each level is worked out and held once. */
   private readonly levels = new Map<Cell, string>();
 
   constructor(table: Table, predictor: PredictorColumn) {
     this.table = table;
     this.predictor = predictor;
-    this.allowed = typeof predictor.kind === 'string' ? undefined : new Set(predictor.kind);
+    const { kind } = predictor;
+    if (typeof kind === 'string') return;
+    this.allowed = new Map(kind.map((level) => [labelOf(level), level]));
+    for (const level of kind) this.allowed.set(level, level);
   }
 
   /** A row with a problem has the level ''. */
   read(block: Block): string[] {
     if (this.levels.size > REMEMBERED_CELLS) this.levels.clear();
-    return Array.from(cellsAt(block, this.predictor.column), (cell, row) => {
+    return Array.from(block.columns[this.predictor.column], (cell, row) => {
       if (block.faults?.has(row)) return '';
       let level = this.levels.get(cell);
       if (level === undefined) {
@@ -40,15 +43,15 @@ export class LevelReader {
   }
 
   problemAt(block: Block, row: number): string {
-    const cell = cellAt(block, row, this.predictor.column);
+    const cell = block.columns[this.predictor.column][row];
     if (isMissing(cell)) return 'the value is missing. Fill it in, or leave the row out';
-    const known = listed([...(this.allowed ?? [])], LISTED_LEVELS);
+    const known = listed([...new Set(this.allowed?.values())], LISTED_LEVELS);
     return `the fit did not see the level ${quoted(labelOf(cell))}. It saw ${known}`;
   }
 
   private levelOf(cell: Cell): string {
     const label = labelOf(cell);
-    if (this.allowed) return [textOf(cell), label].find((level) => this.allowed?.has(level)) ?? '';
+    if (this.allowed) return this.allowed.get(textOf(cell)) ?? this.allowed.get(label) ?? '';
     return (this.predictor.kind === 'text' && isMissing(cell)) || Number.isNaN(cell) ? '' : label;
   }
 
@@ -56,6 +59,7 @@ export class LevelReader {
     const { column } = this.predictor;
     const text = Array.from(this.table.preview.columns[column]).find((cell) => !isMissing(cell) && !looksNumeric(cell));
     return new TableError(
+      'categorical',
       `${this.table.place(block, row, column)}: ${quoted(textOf(block.columns[column][row]))} is a number, and the column also has text such as ${quoted(textOf(text ?? ''))}.`,
       'Correct one, or name the column in --categorical.',
     );

@@ -1,11 +1,12 @@
-import { cellsAt, StoredBlock, storedIn, wholeOf, withPreview } from './blocks.js';
+import { quoted } from '../util/wording.js';
+import { wholeOf, withPreview } from './blocks.js';
 import { isBlank, labelOf } from './cells.js';
 import { Columns, columnKey } from './columns.js';
-import { TableError } from './errors.js';
+import { addNote, TableError } from './errors.js';
 import { numericColumns } from './guess.js';
+import { looksNumeric } from './numbers.js';
 import { bestOf } from './ranking.js';
 import type { Block, Cells, Table } from './types.js';
-import { quoted } from './wording.js';
 
 const SAMPLE_ROWS = 1000;
 const SEARCHED_COLUMNS = 50;
@@ -20,6 +21,22 @@ function looseName(name: string): string {
 
 function isNumbering(cells: Cells): boolean {
   return Array.from(cells).every((cell, row) => Number(cell) - row === Number(cells[0])) && Number(cells[0]) <= 1;
+}
+
+/** Names that match but for their spelling are not joined, as S-1 and S.1 may be two samples. */
+function refuseIfRespelt(table: Table, metadata: Table, known: string[]): void {
+  const byLooseName = new Map(known.filter((name) => !looksNumeric(name)).map((name) => [looseName(name), name]));
+  byLooseName.delete('');
+  for (const cells of table.preview.columns.slice(0, SEARCHED_COLUMNS)) {
+    for (const name of Array.from(cells.slice(0, SAMPLE_ROWS), labelOf)) {
+      const similar = byLooseName.get(looseName(name));
+      if (similar === undefined || similar === name) continue;
+      throw new TableError(
+        'malformed',
+        `${metadata.name}: the sample names differ from those of ${table.name}, which has ${quoted(name)} for ${quoted(similar)}. R rewrites names in this way unless it is given check.names = FALSE. Spell them alike in both files.`,
+      );
+    }
+  }
 }
 
 /** The pair that matches the most of the first rows: two columns of one name, or else one that names the table's rows and any. */
@@ -46,7 +63,13 @@ function findKeys(table: Table, metadata: Table, whole: Block): Keys {
   });
   const best = bestOf(candidates);
   if (best) return best.keys;
+  refuseIfRespelt(
+    table,
+    metadata,
+    theirs.flatMap(({ labels }) => [...labels]),
+  );
   throw new TableError(
+    'key',
     `${metadata.name}: no column was found with the sample names of ${table.name}.`,
     'Name it with --key.',
   );
@@ -66,6 +89,7 @@ function rowsByName(metadata: Table, whole: Block, key: number): Map<string, num
     const earlier = rows.get(name);
     if (earlier !== undefined && whole.columns.some((cells) => !Object.is(cells[row], cells[earlier])))
       throw new TableError(
+        'key',
         `${metadata.place(whole, row, key)}: the sample ${quoted(name)} has two different rows.`,
         'Remove one, or name another column with --key.',
       );
@@ -90,15 +114,23 @@ export async function joinMetadata(
   const names = new Columns(table).unused(added.map((column) => metadata.fields[column].name));
   const fields = [
     ...table.fields,
-    ...added.map((column, i) => ({ ...metadata.fields[column], name: names[i], percentLines: undefined })),
+    ...added.map((column, i) => ({
+      ...metadata.fields[column],
+      name: names[i],
+      percentLines: undefined,
+      isListedPart: false,
+    })),
   ];
   const renamed = added.flatMap((column, i) =>
     names[i] === metadata.fields[column].name
       ? []
       : ` Its ${quoted(metadata.fields[column].name)} is now ${quoted(names[i])}.`,
   );
-  table.notes.push(
-    ...metadata.notes,
+  table.notes.push(...metadata.notes);
+  table.noteDetails.push(...metadata.noteDetails);
+  addNote(
+    table,
+    'metadata',
     `Joined ${metadata.name} by its column ${quoted(metadata.fields[theirs].name)}, to ${quoted(table.fields[own].name)}.${renamed.slice(0, 5).join('')}`,
   );
 
@@ -111,7 +143,7 @@ export async function joinMetadata(
   async function* joined(): AsyncGenerator<Block> {
     for await (const block of table.blocks) {
       const faults = new Map(block.faults);
-      const matches = Array.from(cellsAt(block, own), (cell, row) => {
+      const matches = Array.from(block.columns[own], (cell, row) => {
         const match = rows.get(labelOf(cell));
         if (match === undefined && !faults.has(row)) faults.set(row, absenceOf(labelOf(cell)));
         return match;
@@ -119,7 +151,7 @@ export async function joinMetadata(
       const columns = added.map((column) =>
         matches.map((match) => (match === undefined ? null : whole.columns[column][match])),
       );
-      yield new StoredBlock([...storedIn(block), ...columns], block.lines, faults);
+      yield { ...block, columns: [...block.columns, ...columns], faults };
     }
   }
   const place: Table['place'] = (block, row, column) => {

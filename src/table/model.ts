@@ -1,6 +1,13 @@
 import type { Model } from '../regression/index.js';
-import { Columns } from './columns.js';
-import type { PredictorColumn, Table } from './types.js';
+import { listed, quoted } from '../util/wording.js';
+import { Columns, columnKey } from './columns.js';
+import { addNote, TableError } from './errors.js';
+import { numericColumns } from './guess.js';
+import { refuseOverlap } from './overlap.js';
+import { pooled, type TableWithParts } from './pool.js';
+import { checkedReading } from './reading.js';
+import { OTHER } from './top.js';
+import type { PredictorColumn, Table, TableReading } from './types.js';
 
 /** A model's predictors, found in the table by name. */
 export function modelPredictors(table: Table, { predictors }: Model): PredictorColumn[] {
@@ -10,4 +17,83 @@ export function modelPredictors(table: Table, { predictors }: Model): PredictorC
     column: columns.find(name, "the model's predictors"),
     kind: levels ?? 'numbers',
   }));
+}
+
+/** `list` gives other columns, in the model's order, unless it names the model's own. */
+function listedParts(table: Table, { parts }: Model, list: string): number[] {
+  const columns = new Columns(table);
+  const given = columns.select(list, '--parts');
+  if (given.length !== parts.length)
+    throw new TableError('parts', `--parts names ${given.length} columns and the model has ${parts.length}.`);
+  const names = given.map((column) => table.fields[column].name);
+  const places = new Map(parts.map((part, i) => [columnKey(part), i]));
+  if (names.every((name) => places.has(columnKey(name)))) return parts.map((part) => columns.find(part));
+  const misplaced = names.findIndex((name, i) => (places.get(columnKey(name)) ?? i) !== i);
+  if (misplaced < 0) return given;
+  throw new TableError(
+    'parts',
+    `--parts has ${quoted(names[misplaced])} where the model has ${quoted(parts[misplaced])}.`,
+  );
+}
+
+/** The parts of the table beyond the model's own: those that were added up as `other`, and any that the fit did not see. */
+function furtherParts(table: Table, model: Model, reading: TableReading, own: Set<number>): number[] {
+  const { fields } = table;
+  const pooledBefore = new Set([...(reading.other ?? []), ...(reading.other ? [OTHER] : [])].map(columnKey));
+  const noParts = new Set([...(reading.unused ?? []), ...model.predictors.map(({ name }) => name)].map(columnKey));
+  const rest = [...fields.keys()].filter((column) => !own.has(column) && !noParts.has(columnKey(fields[column].name)));
+  const further = rest.filter(
+    (column) => fields[column].isListedPart || pooledBefore.has(columnKey(fields[column].name)),
+  );
+  const namesOf = (columns: number[]): string =>
+    listed(
+      columns.map((column) => fields[column].name),
+      5,
+    );
+  if (!reading.other && further.length > 0)
+    throw new TableError(
+      'parts',
+      `${table.name}: the model has no part for ${namesOf(further)}.`,
+      "To leave them out, name the model's parts with --parts. A fit with --top has a part for all others.",
+    );
+  const all = new Set([...own, ...further]);
+  const beside = rest.filter((column) => !all.has(column) && (all.has(column - 1) || all.has(column + 1)));
+  const doubtful =
+    reading.other && !fields.some(({ isListedPart }) => isListedPart) ? numericColumns(table, beside) : [];
+  if (doubtful.length > 0)
+    throw new TableError(
+      'parts',
+      `${table.name}: the fit did not see ${namesOf(doubtful)}, which may belong to "${OTHER}".`,
+      'Name all the parts with --parts.',
+    );
+  return further;
+}
+
+/**
+ * A model's parts, found by name, and the table that has them. If the model has `other`, the further parts are added up. A
+ * part that a long table or a list of taxa does not mention is 0.
+ */
+export async function modelParts(table: Table, model: Model, list?: string): Promise<TableWithParts> {
+  const columns = new Columns(table);
+  const reading = checkedReading(model.reading, "The model's reading.");
+  const find = (part: string): number => columns.find(part, "the model's parts");
+  if (list !== undefined && !reading.other) return { table, parts: listedParts(table, model, list) };
+  if (!reading.unused) return { table, parts: model.parts.map(find) };
+  const names = reading.other ? model.parts.slice(0, -1) : model.parts;
+  const mayLack = table.fields.some(({ isListedPart }) => isListedPart) && names.some((name) => columns.has(name));
+  const pools = names.map((name) => ({ name, members: mayLack && !columns.has(name) ? [] : [find(name)] }));
+  const own = new Set(pools.flatMap(({ members }) => members));
+  const further =
+    list === undefined
+      ? furtherParts(table, model, reading, own)
+      : columns.select(list, '--parts').filter((column) => !own.has(column));
+  refuseOverlap(
+    table,
+    [...own, ...further].sort((a, b) => a - b),
+  );
+  const absent = pools.filter(({ members }) => members.length === 0).map(({ name }) => name);
+  if (absent.length > 0)
+    addNote(table, 'absent-parts', `${table.name}: took as 0 the parts that it does not list: ${listed(absent, 5)}.`);
+  if (reading.other) return pooled(table, [...pools, { name: OTHER, members: further }]);
+  return absent.length > 0 ? pooled(table, pools) : { table, parts: [...own] };
 }

@@ -1,10 +1,9 @@
-import { cellAt, storedIn } from './blocks.js';
+import { quoted } from '../util/wording.js';
 import { isBlank, textOf } from './cells.js';
 import { TableError } from './errors.js';
-import { parseDigits, parseNumber } from './numbers.js';
-import { PackedText } from './packed-text.js';
+import { looksNumeric, markShownBy, parseDigits, parseNumber } from './numbers.js';
 import type { Block, Cell, DecimalMark, Notation, Table } from './types.js';
-import { quoted } from './wording.js';
+import { detectionLimitIn, zeroKey } from './zeros.js';
 
 /** Enough cells that a mistyped one is outvoted. */
 const VOTES = 200;
@@ -27,50 +26,60 @@ export class NumberReader {
     this.witnesses = witnesses;
   }
 
-  /** Row after row, with NaN for what is no number. */
-  read(columns: readonly number[]): Float64Array {
+  /** Row after row, with NaN for what is no number. Only parts have zeros and bounds in words. */
+  read(columns: readonly number[], areParts = false): Float64Array {
     const values = new Float64Array(this.block.length * columns.length);
+    const { zero, belowLimit } = this.table.shape;
     for (const [i, column] of columns.entries()) {
-      const cells = storedIn(this.block)[column];
-      if (cells instanceof PackedText) this.readPacked(cells, column, values.subarray(i), columns.length);
-      else if (Array.isArray(cells)) this.readMixed(cells, column, values.subarray(i), columns.length);
-      else copyNumbers(cells, values.subarray(i), columns.length);
+      const [cells, own] = [this.block.columns[column], values.subarray(i)];
+      if (Array.isArray(cells)) this.readMixed(cells, column, own, columns.length);
+      else copyNumbers(cells, own, columns.length);
+      if (areParts && (zero || belowLimit !== undefined)) this.readZeros(column, own, columns.length);
     }
     return values;
   }
 
   /** Why a cell was read as NaN. */
   problemAt(row: number, column: number): string {
-    const cell = cellAt(this.block, row, column);
-    if (isBlank(cell)) return 'the cell is empty. Write 0 if that is what it means';
+    const cell = this.block.columns[column][row];
+    if (isBlank(cell)) return 'the cell is empty';
     const [text, mark] = [textOf(cell), this.table.fields[column].notation?.mark];
-    if (/^\s*[<>≤≥]/.test(text)) return `${quoted(text)} is not a number but a bound. Write the value to use for it`;
+    if (/^\s*[<>≤≥]/.test(text)) return `${quoted(text)} is not a number but a bound`;
     if (text.startsWith('='))
       return `${quoted(text)} is a formula whose value was not saved. Open the file in a spreadsheet and save it`;
     const otherMark = !Number.isNaN(parseNumber(text, mark === ',' ? '.' : ','));
     return `${quoted(text)} is not a number${otherMark ? ` with "${mark ?? '.'}" as the decimal mark` : ''}`;
   }
 
-  private readPacked(cells: PackedText, column: number, values: Float64Array, stride: number): void {
+  private readMixed(cells: Cell[], column: number, values: Float64Array, stride: number): void {
     const { notation } = this.table.fields[column];
-    const { pool, starts, ends } = cells;
     let mark = notation?.mark?.charCodeAt(0) ?? -1;
-    for (let row = 0; row < starts.length; row++) {
-      let value = parseDigits(pool, starts[row], ends[row], mark);
+    for (let row = 0; row < cells.length; row++) {
+      const cell = cells[row];
+      if (typeof cell !== 'string') {
+        values[row * stride] = cell === null || typeof cell === 'boolean' ? NaN : Number(cell);
+        continue;
+      }
+      let value = parseDigits(cell, mark);
       if (Number.isNaN(value)) {
-        value = this.readText(cells.textAt(row), row, notation);
+        value = this.readText(cell, row, notation);
         mark = notation?.mark?.charCodeAt(0) ?? -1;
       }
       values[row * stride] = value;
     }
   }
 
-  private readMixed(cells: Cell[], column: number, values: Float64Array, stride: number): void {
-    const { notation } = this.table.fields[column];
+  private readZeros(column: number, values: Float64Array, stride: number): void {
+    const { zero = [], belowLimit } = this.table.shape;
+    const [cells, zeros] = [this.block.columns[column], new Set(zero.map(zeroKey))];
+    // A code such as 999 may mean 0 too.
+    const hasCodes = zero.some(looksNumeric);
     for (let row = 0; row < cells.length; row++) {
-      const cell = cells[row];
-      if (typeof cell === 'string') values[row * stride] = this.readText(cell, row, notation);
-      else values[row * stride] = cell === null || typeof cell === 'boolean' ? NaN : Number(cell);
+      if (!hasCodes && !Number.isNaN(values[row * stride])) continue;
+      const limit = detectionLimitIn(cells[row]);
+      if (zeros.has(zeroKey(cells[row]))) values[row * stride] = 0;
+      else if (limit !== undefined && belowLimit !== undefined)
+        values[row * stride] = belowLimit * this.readText(limit, row, this.table.fields[column].notation);
     }
   }
 
@@ -91,7 +100,7 @@ export class NumberReader {
     let doubt: { row: number; column: number; cell: string } | undefined;
     for (let row = 0; row < block.length && points + commas < VOTES; row++) {
       for (const column of columns) {
-        const cell = cellAt(block, row, column);
+        const cell = detectionLimitIn(block.columns[column][row]) ?? block.columns[column][row];
         const mark = markShownBy(cell);
         if (mark === '.') points++;
         else if (mark === ',') commas++;
@@ -106,17 +115,11 @@ export class NumberReader {
     if (notation.prefersPoints && !hasCommas && doubt.cell.includes('.')) return '.';
     const readings = `${parseNumber(doubt.cell, '.')} or ${parseNumber(doubt.cell, ',')}`;
     throw new TableError(
+      'decimal',
       `${table.place(block, doubt.row, doubt.column)}: ${quoted(doubt.cell)} could mean ${readings}.`,
       'Pass --decimal . for the first or --decimal , for the second.',
     );
   }
-}
-
-function markShownBy(cell: Cell): DecimalMark | 'either' | undefined {
-  if (typeof cell !== 'string' || !HAS_MARK.test(cell)) return undefined;
-  const [byPoint, byComma] = [parseNumber(cell, '.'), parseNumber(cell, ',')];
-  if (Object.is(byPoint, byComma)) return undefined;
-  return Number.isNaN(byComma) ? '.' : Number.isNaN(byPoint) ? ',' : 'either';
 }
 
 function copyNumbers(cells: ArrayLike<Cell>, values: Float64Array, stride: number): void {

@@ -1,4 +1,3 @@
-import type { TextPool } from './packed-text.js';
 import type { Cell, DecimalMark } from './types.js';
 
 const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -12,23 +11,22 @@ const EXACT_POWER = 22;
 const POWERS = Float64Array.from({ length: EXACT_POWER + 1 }, (_, power) => Number(`1e${power}`));
 const [MINUS, ZERO] = [45, 48];
 
-/** The common case at several times the speed of `parseNumber`: digits with at most one mark, which is given as a byte. Else NaN. */
-export function parseDigits(pool: TextPool, start: number, end: number, mark: number): number {
-  const { bytes } = pool;
-  const first = bytes[start] === MINUS ? start + 1 : start;
+/** The common case at several times the speed of `parseNumber`: digits with at most one mark, given by its code. Else NaN. */
+export function parseDigits(cell: string, mark: number): number {
+  const end = cell.length;
+  const first = cell.charCodeAt(0) === MINUS ? 1 : 0;
   let whole = 0;
   let point = -1;
   for (let at = first; at < end; at++) {
-    const digit = bytes[at] - ZERO;
-    if (digit >= 0 && digit <= 9) whole = whole * 10 + digit;
-    else if (bytes[at] === mark && point < 0) point = at;
+    const code = cell.charCodeAt(at);
+    if (code >= ZERO && code <= ZERO + 9) whole = whole * 10 + (code - ZERO);
+    else if (code === mark && point < 0) point = at;
     else return NaN;
   }
   const decimals = point < 0 ? 0 : end - 1 - point;
   if (end - first <= (point < 0 ? 0 : 1)) return NaN;
-  if (whole > Number.MAX_SAFE_INTEGER || decimals > EXACT_POWER)
-    return Number(pool.textAt(start, end).replace(',', '.'));
-  return (first > start ? -whole : whole) / POWERS[decimals];
+  if (whole > Number.MAX_SAFE_INTEGER || decimals > EXACT_POWER) return Number(cell.replace(',', '.'));
+  return (first > 0 ? -whole : whole) / POWERS[decimals];
 }
 
 /** A number as people write it: with grouped digits, a percent sign or a typeset minus. NaN if it is none. */
@@ -46,4 +44,12 @@ export function parseNumber(cell: string, mark: DecimalMark): number {
 export function looksNumeric(cell: Cell | undefined): boolean {
   if (typeof cell !== 'string') return typeof cell === 'bigint' || (typeof cell === 'number' && !Number.isNaN(cell));
   return !Number.isNaN(parseNumber(cell, '.')) || !Number.isNaN(parseNumber(cell, ','));
+}
+
+/** The mark with which a cell is a number, if it matters. */
+export function markShownBy(cell: Cell): DecimalMark | 'either' | undefined {
+  if (typeof cell !== 'string' || !/[.,]/.test(cell)) return undefined;
+  const [byPoint, byComma] = [parseNumber(cell, '.'), parseNumber(cell, ',')];
+  if (Object.is(byPoint, byComma)) return undefined;
+  return Number.isNaN(byComma) ? '.' : Number.isNaN(byPoint) ? ',' : 'either';
 }

@@ -1,106 +1,60 @@
 import { withPreview } from './blocks.js';
-import { TableError } from './errors.js';
-import { hexText } from './exact-text.js';
-import { checkColumns } from './limits.js';
-import { readDelimited } from './read/delimited.js';
-import { Input } from './read/input.js';
-import type { Format, Reading } from './read/reading.js';
+import { Columns, namesIn } from './columns.js';
+import { addNote, type Notes, TableError } from './errors.js';
+import { widened } from './long.js';
+import { atRank, hasLineages } from './rank.js';
+import { openFile } from './read/file.js';
+import { openFiles } from './read/files.js';
+import { checkedReading } from './reading.js';
 import { transposed } from './transpose.js';
-import type { Block, OpenOptions, Table, TableSource } from './types.js';
-import { quoted } from './wording.js';
+import type { NamedSource, OpenOptions, Table, TableSource } from './types.js';
 
-const SIGNATURE_LENGTH = 8;
-
-const TEXT: Format = { name: 'text', unit: 'line', load: async () => readDelimited };
-const arrow: Format = { name: 'Arrow', unit: 'row', load: async () => (await import('./read/arrow.js')).readArrow };
-
-/** By the bytes that they start with. A text file may start with letters too, so the next byte counts. */
-const FORMATS: [RegExp, Format][] = [
-  [
-    /^50415231(15|[01][^9ad])/,
-    { name: 'Parquet', unit: 'row', load: async () => (await import('./read/parquet.js')).readParquet },
-  ],
-  [/^4152524f57310000/, arrow],
-  [/^ffffffff/, arrow],
-  [/^934e554d5059/, { name: '.npy', unit: 'row', load: async () => (await import('./read/npy.js')).readNpy }],
-  [/^504b0304/, { name: 'xlsx', unit: 'row', load: async () => (await import('./read/xlsx.js')).readXlsx }],
-];
-
-const UNREAD: [RegExp, string][] = [
-  [/^d0cf11e0/, 'this is an old .xls workbook, or one with a password. Save it as .xlsx or CSV.'],
-  [/^(425a683.3141|fd377a585a|28b52ffd)/, 'this is compressed, and not by gzip. Unpack it first.'],
-  [/^4645413100/, 'this is Feather version 1. Save it as version 2, which is Arrow.'],
-];
-
-async function signatureOf(input: Input): Promise<string> {
-  return hexText(await input.peek(SIGNATURE_LENGTH));
+function namedSource(source: NamedSource | TableSource, fallback: string): NamedSource {
+  if (typeof source === 'object' && source && 'source' in source) return source;
+  return { source, name: (source as File)?.webkitRelativePath || (source as File)?.name || fallback };
 }
 
-async function formatOf(input: Input, options: OpenOptions): Promise<Format> {
-  if ((await signatureOf(input)).startsWith('1f8b')) input.unpack(options.gunzip);
-  const signature = await signatureOf(input);
-  for (const [pattern, problem] of UNREAD) if (pattern.test(signature)) throw new TableError(problem);
-  return FORMATS.find(([pattern]) => pattern.test(signature))?.[1] ?? TEXT;
-}
-
-/** The file is not to blame if its reader does not load. */
-function refuseUnloaded({ name, message }: Error): never {
-  throw new TableError(
-    name === 'CompileError'
-      ? "reading this format needs WebAssembly, which the page forbids. Add 'wasm-unsafe-eval' to script-src in its Content-Security-Policy."
-      : `the code that reads this format did not load (${message}).`,
-  );
-}
-
-/** Opens a table of any format that is read, as far as its header and first rows. */
-export async function openTable(source: TableSource, options: OpenOptions = {}): Promise<Table> {
-  const { name = (source as File).name ?? 'the table', signal, onProgress } = options;
-  const input = new Input(source, signal);
-  const notes: string[] = [];
-  let format = TEXT;
-  const fail = (error: Error): never => {
-    input.close();
-    signal?.throwIfAborted();
-    if (error instanceof TableError) throw new TableError(`${name}: ${error.problem}`, error.remedy);
-    throw new TableError(
-      `${name}: it cannot be read as ${input.packed ? 'gzip' : format.name}, and may be damaged or cut short (${error.message}).`,
-    );
+/** Opens a table of any format that is read, or several files of the same columns, as far as the header and the first rows. */
+export async function openTable(
+  source: TableSource | readonly (TableSource | NamedSource)[],
+  options: OpenOptions = {},
+): Promise<Table> {
+  const [given, remembered] = [checkedReading(options, ''), checkedReading(options.reading, "The model's reading.")];
+  const notes: Notes = { notes: [], noteDetails: [] };
+  if (given.long !== undefined && options.transpose)
+    throw new TableError('long', 'A table is either long or transposed.', 'Pass only one of --long and --transpose.');
+  // A long table's header has none of the parts' names.
+  const expect =
+    given.long === undefined
+      ? [...(options.expect ?? []), ...(remembered.long ? namesIn(remembered.long) : [])]
+      : namesIn(given.long);
+  const note = addNote.bind(undefined, notes);
+  const file = Array.isArray(source)
+    ? await openFiles(
+        source.map((one, i) => namedSource(one, `file ${i + 1}`)),
+        { ...options, expect },
+        note,
+      )
+    : await openFile(
+        { source: source as TableSource, name: options.name ?? (source as File)?.name ?? 'the table' },
+        { ...options, expect },
+        note,
+      );
+  let table: Table = {
+    ...notes,
+    name: file.name,
+    fields: file.fields,
+    place: file.place,
+    shape: { zero: given.zero ?? remembered.zero, belowLimit: given.belowLimit ?? remembered.belowLimit },
+    keepsTotals: options.keepTotals ?? false,
+    ...(await withPreview(file.blocks, file.fields.length)),
   };
-  async function start(): Promise<Reading> {
-    format = await formatOf(input, options);
-    if (options.sheet !== undefined && format.name !== 'xlsx')
-      throw new TableError('this is no workbook, so it has no sheets.');
-    const reading = await (await format.load().catch(refuseUnloaded))(input, options, (note) =>
-      notes.push(`${name}: ${note}`),
-    );
-    checkColumns(reading.fields.length);
-    if (reading.fields.length === 0) throw new TableError('the table has no columns.');
-    return reading;
-  }
-  const reading = await start().catch(fail);
-  const notation = { mark: options.decimal, prefersPoints: reading.prefersPoints ?? true };
-  const fields = reading.fields.map((field) => ({ ...field, notation }));
 
-  async function* blocks(): AsyncGenerator<Block> {
-    let rows = 0;
-    try {
-      for await (const block of reading.blocks) {
-        signal?.throwIfAborted();
-        rows += block.length;
-        onProgress?.({ rows, fraction: reading.rows ? rows / reading.rows : input.fraction });
-        yield block;
-      }
-    } catch (error) {
-      fail(error as Error);
-    } finally {
-      input.close();
-    }
-  }
-  const place: Table['place'] = ({ lines }, row, column) => {
-    const heading =
-      column === undefined ? '' : `, column ${fields[column].name.trim() ? quoted(fields[column].name) : column + 1}`;
-    return `${name}: ${format.unit} ${lines[row]}${heading}`;
-  };
-  const table = { name, fields, notes, place, ...(await withPreview(blocks(), fields.length)) };
-  return options.transpose ? transposed(table, options.keepTotals ?? false) : table;
+  // New rows for a model may have only its predictors, or be in the shape that a first run gave them.
+  const fits = (list: string): boolean => !options.transpose && new Columns(table).hasAll(list);
+  const long = given.long ?? (remembered.long && fits(remembered.long) ? remembered.long : undefined);
+  if (long !== undefined) table = await widened(table, long);
+  if (options.transpose) table = await transposed(table);
+  const rank = given.rank ?? (remembered.rank && hasLineages(table) ? remembered.rank : undefined);
+  return rank === undefined ? table : atRank(table, rank);
 }

@@ -1,89 +1,14 @@
-import { SUM_TOLERANCE } from '../index.js';
-import { cellAt } from './blocks.js';
-import { textOf } from './cells.js';
-import { TableError } from './errors.js';
+import { counted } from '../util/wording.js';
+import { addNote, TableError } from './errors.js';
+import { AMOUNT, BlockChecker, ETA, LAMBDA, PREDICTOR, SKIP_REMEDY } from './faults.js';
 import { LevelReader } from './levels.js';
-import { NumberReader } from './number-reader.js';
-import type { Block, PredictorColumn, Rows, Selection, Table } from './types.js';
-import { counted, quoted } from './wording.js';
-
-/** What the numbers in some columns may be. */
-interface Rule {
-  least: number;
-  expected: string;
-  /** What is wrong with a row whose values are all the least. */
-  ifAllLeast?: string;
-}
-
-const AMOUNT: Rule = { least: 0, expected: 'a finite number, 0 or more' };
-const PARTS: Rule = { ...AMOUNT, ifAllLeast: 'the composition is all zeros' };
-const LAMBDA: Rule = { ...AMOUNT, ifAllLeast: 'lambda is all zeros' };
-const ETA: Rule = { least: -Infinity, expected: 'a finite number or -Inf', ifAllLeast: 'eta is -Inf in every part' };
-const PREDICTOR: Rule = { least: -Number.MAX_VALUE, expected: 'a finite number' };
+import { refuseOverlap } from './overlap.js';
+import type { Block, Fault, PredictorColumn, Rows, Selection, Table } from './types.js';
 
 const NAMED_FAULTS = 3;
 
-/** By row. A message is worded only if it is shown. */
-type Faults = Map<number, () => string>;
-
-function check(
-  table: Table,
-  block: Block,
-  numbers: NumberReader,
-  faults: Faults,
-  columns: readonly number[],
-  rule: Rule,
-): Float64Array {
-  const values = numbers.read(columns);
-  const [width, { least, expected, ifAllLeast }] = [columns.length, rule];
-  const blame = (row: number, i: number): void => {
-    const value = values[row * width + i];
-    const problem = (): string =>
-      Number.isNaN(value) ? numbers.problemAt(row, columns[i]) : `the value is ${value}; expected ${expected}`;
-    faults.set(row, () =>
-      i < width
-        ? `${table.place(block, row, columns[i])}: ${problem()}.`
-        : `${table.place(block, row)}: ${ifAllLeast}.`,
-    );
-  };
-  for (let row = 0, start = 0; start < values.length; row++, start += width) {
-    let present = ifAllLeast === undefined;
-    let i = 0;
-    for (; i < width; i++) {
-      const value = values[start + i];
-      if (!(value >= least && value < Infinity)) break;
-      if (value > least) present = true;
-    }
-    if ((i < width || !present) && !faults.has(row)) blame(row, i);
-  }
-  return values;
-}
-
-/** Beside 60%, a bare 40 may be 40% or 4000%. Only a sum of 1 settles it. */
-function checkPercentages(
-  table: Table,
-  block: Block,
-  rows: Set<number>,
-  faults: Faults,
-  parts: readonly number[],
-  x: Float64Array,
-): void {
-  const formatted = parts.some((column) => table.fields[column].percentLines);
-  for (const row of formatted ? Array(block.length).keys() : rows) {
-    const shares = x.subarray(row * parts.length, (row + 1) * parts.length);
-    const textAt = (column: number): string => textOf(cellAt(block, row, column));
-    const hasSign = (column: number): boolean =>
-      table.fields[column].percentLines?.has(block.lines[row]) || textAt(column).includes('%');
-    const bare = parts.find((column, i) => shares[i] > 0 && !hasSign(column));
-    if (bare === undefined || faults.has(row) || !parts.some(hasSign)) continue;
-    if (Math.abs(shares.reduce((sum, share) => sum + share) - 1) <= SUM_TOLERANCE) continue;
-    faults.set(
-      row,
-      () =>
-        `${table.place(block, row, bare)}: ${quoted(textAt(bare))} has no percent sign, and other parts of the row have one.`,
-    );
-  }
-}
+/** By row. */
+type Faults = Map<number, Fault>;
 
 function pick(values: Float64Array, width: number, rows: number[]): Float64Array {
   const picked = new Float64Array(rows.length * width);
@@ -122,64 +47,72 @@ export function numericColumnsOf({ parts = [], lambda = [], eta = [], weights, p
   return [...parts, ...lambda, ...eta, ...(weights === undefined ? [] : [weights]), ...numeric];
 }
 
-function readerFor(table: Table, selection: Selection): (block: Block, faults: Faults) => Rows {
+function readerFor(table: Table, selection: Selection): (block: Block) => { rows: Rows; faults: Faults } {
   const { parts = [], lambda = [], eta = [], weights, predictors = [] } = selection;
   const numeric = numericColumnsOf(selection);
   const levelReaders = predictors.map((predictor) =>
     predictor.kind === 'numbers' ? undefined : new LevelReader(table, predictor),
   );
-  return (block, faults) => {
-    for (const [row, problem] of block.faults ?? []) faults.set(row, () => `${table.place(block, row)}: ${problem}.`);
-    const numbers = new NumberReader(table, block, numeric);
-    const read = (columns: readonly number[], rule: Rule): Float64Array =>
-      check(table, block, numbers, faults, columns, rule);
+  return (block) => {
+    const checker = new BlockChecker(table, block, numeric);
     const readPredictor = ({ column }: PredictorColumn, reader: LevelReader | undefined): Float64Array | string[] => {
-      if (!reader) return read([column], PREDICTOR);
+      if (!reader) return checker.read([column], PREDICTOR);
       const levels = reader.read(block);
       for (let row = levels.indexOf(''); row >= 0; row = levels.indexOf('', row + 1))
-        if (!faults.has(row))
-          faults.set(row, () => `${table.place(block, row, column)}: ${reader.problemAt(block, row)}.`);
+        checker.blame(row, column, () => reader.problemAt(block, row));
       return levels;
     };
-    const x = read(parts, PARTS);
-    checkPercentages(table, block, numbers.percentRows, faults, parts, x);
-    return {
+    const rows = {
       length: block.length,
       block,
       indices: undefined,
-      x,
-      lambda: read(lambda, LAMBDA),
-      eta: read(eta, ETA),
-      weights: read(weights === undefined ? [] : [weights], AMOUNT),
+      x: checker.readParts(parts),
+      lambda: checker.read(lambda, LAMBDA),
+      eta: checker.read(eta, ETA),
+      weights: checker.read(weights === undefined ? [] : [weights], AMOUNT),
       predictors: Object.fromEntries(
         predictors.map((predictor, i) => [predictorName(table, predictor), readPredictor(predictor, levelReaders[i])]),
       ),
     };
+    return { rows, faults: checker.faults };
   };
+}
+
+/** Skipping is advised only for the odd bad row. It would bias a table whose zeros are in words, and gut one of another shape. */
+function stopAt(faults: Fault[], rows: number): TableError {
+  const { problem, remedy } = faults[0].describe();
+  if (remedy) return new TableError(faults[0].code, problem, remedy);
+  const areFew = faults.length === 1 || 2 * faults.length <= rows;
+  if (areFew && faults.every(({ code }) => code === 'invalid-row'))
+    return new TableError('invalid-row', problem, SKIP_REMEDY);
+  return new TableError('malformed', `${problem} Of the ${rows} rows around it, ${faults.length} are invalid.`);
 }
 
 /** The selected columns as numbers and levels, block by block. Invalid rows are counted in the table's notes. */
 export async function* readRows(table: Table, selection: Selection): AsyncGenerator<Rows> {
   const { onInvalid = 'stop' } = selection;
+  refuseOverlap(table, selection.parts ?? []);
   const read = readerFor(table, selection);
-  const named: string[] = [];
+  const named: Fault[] = [];
   let [invalid, all] = [0, 0];
   for await (const block of table.blocks) {
-    const faults: Faults = new Map();
-    const rows = read(block, faults);
-    const first = [...faults].sort(([a], [b]) => a - b).slice(0, NAMED_FAULTS - named.length);
-    named.push(...first.map(([, message]) => message()));
-    if (faults.size > 0 && onInvalid === 'stop')
-      throw new TableError(named[0], 'To go on past such rows, pass --on-invalid skip or keep.');
+    const { rows, faults } = read(block);
+    const inOrder = [...faults].sort(([a], [b]) => a - b).map(([, fault]) => fault);
+    if (faults.size > 0 && onInvalid === 'stop') throw stopAt(inOrder, block.length);
+    named.push(...inOrder.slice(0, NAMED_FAULTS - named.length));
     invalid += faults.size;
     all += block.length;
     yield faults.size > 0 ? without(rows, faults) : rows;
   }
   if (invalid === 0) return;
-  if (invalid === all) throw new TableError(`No row is valid. ${named[0]}`);
+  const described = named.map((fault) => fault.describe());
+  const { problem, remedy } = described[0];
+  if (invalid === all)
+    throw new TableError(remedy ? named[0].code : 'malformed', `No row is valid. ${problem}`, remedy);
   const fate =
     onInvalid === 'keep'
       ? `Kept ${counted(invalid, 'invalid row')} without results`
       : `Skipped ${counted(invalid, 'invalid row')}`;
-  table.notes.push(`${fate}, of ${all}${invalid > named.length ? '. The first' : ''}:\n  ${named.join('\n  ')}`);
+  const list = described.map((fault) => `\n  ${fault.problem}`).join('');
+  addNote(table, 'invalid-rows', `${fate}, of ${all}${invalid > named.length ? '. The first' : ''}:${list}`, remedy);
 }

@@ -1,15 +1,37 @@
+import { listed, quoted } from '../util/wording.js';
 import { rowsPerBlock, wholeOf, withPreview } from './blocks.js';
-import { isBlank, isMissing, textOf } from './cells.js';
-import { TableError } from './errors.js';
+import { isBlank, isMissing, labelOf, textOf } from './cells.js';
+import { addNote, TableError } from './errors.js';
 import { numericColumns } from './guess.js';
 import { MAX_COLUMNS } from './limits.js';
+import { emptyTaxon, parseLineage, rankNamed } from './lineage.js';
 import { looksNumeric } from './numbers.js';
 import { isTotalLabel } from './read/totals.js';
 import type { Block, Field, Table } from './types.js';
-import { listed, quoted } from './wording.js';
+import { mayMeanZero } from './zeros.js';
 
 const NAMES_PARTS =
   /^$|^#|unnamed|\b(id|otu|asv|tax\w*|feature|gene|part|name|size|class|code|index|category|component)s?\b|_id$/i;
+
+/** Columns that hold numbers and are no samples, such as MetaPhlAn's NCBI_tax_id. */
+const DESCRIBES_PARTS = /^(.*tax(on|onomy)?[ ._-]?id|(ncbi|otu|asv|feature|gene)[ ._-]?id|confidence)$/i;
+
+/** Each row's lineage, from a column that has it or from a column for each rank. */
+function lineagesIn({ fields }: Table, whole: Block, descriptions: number[]): string[] | undefined {
+  const texts = (column: number): string[] =>
+    Array.from(whole.columns[column], (cell) => (isMissing(cell) ? '' : labelOf(cell)));
+  const hasPaths = (text: string): boolean => /^[dk]__|^D_0__|^\p{L}+;/u.test(text);
+  const own = descriptions.find((column) => texts(column).some(hasPaths));
+  if (own !== undefined) return texts(own).map((text) => (parseLineage(text) ? text : `${text || 'Unassigned'};`));
+  const ranks = descriptions
+    .map((column) => ({ rank: rankNamed(fields[column].name), names: texts(column) }))
+    .filter(({ rank }) => rank >= 0)
+    .sort((a, b) => a.rank - b.rank);
+  if (ranks.length === 0) return undefined;
+  return Array.from(whole.lines, (_, row) =>
+    ranks.map(({ rank, names }) => emptyTaxon(rank) + names[row].replace(/^\w__/, '')).join(';'),
+  );
+}
 
 /** The column that names the parts, or -1 if every column is a sample. */
 function labelColumn({ name, fields }: Table, numeric: Set<number>): number {
@@ -18,28 +40,34 @@ function labelColumn({ name, fields }: Table, numeric: Set<number>): number {
   if (!numeric.has(fields.length - 1)) return fields.length - 1;
   if (new Set(fields.map((field) => field.name.replace(/\d+/g, ''))).size === 1) return -1;
   throw new TableError(
+    'column-name',
     `${name}: the first column, ${quoted(fields[0].name)}, holds numbers, so it could name the parts or be a sample. Call it id, or add a column of names.`,
   );
 }
 
 /** Turns a table whose rows are parts. Columns without a number, such as a taxonomy, describe the parts and are left out. */
-export async function transposed(table: Table, keepTotals: boolean): Promise<Table> {
+export async function transposed(table: Table): Promise<Table> {
   const { fields, name } = table;
   const whole = await wholeOf(table);
   if (whole.length >= MAX_COLUMNS)
-    throw new TableError(`${name}: transposed, the table has more than the limit of ${MAX_COLUMNS} columns.`);
+    throw new TableError('limit', `${name}: transposed, the table has more than the limit of ${MAX_COLUMNS} columns.`);
   const numeric = new Set(numericColumns({ ...table, preview: whole }));
   const labels = labelColumn(table, numeric);
   const isSample = (column: number): boolean => {
-    if (!keepTotals && isTotalLabel(fields[column].name)) return false;
+    if (!table.keepsTotals && isTotalLabel(fields[column].name)) return false;
+    if (DESCRIBES_PARTS.test(fields[column].name.trim())) return false;
     const cells = Array.from(numeric.has(column) ? [] : whole.columns[column]);
-    return cells.every(isMissing) || cells.some(looksNumeric);
+    return cells.every((cell) => isMissing(cell) || mayMeanZero(cell)) || cells.some(looksNumeric);
   };
   const others = [...fields.keys()].filter((column) => column !== labels);
   const samples = others.filter(isSample);
-  const leftOut = others.filter((column) => !isSample(column)).map((column) => fields[column].name);
+  const descriptions = others.filter((column) => !isSample(column));
+  const leftOut = descriptions.map((column) => fields[column].name);
+  const lineages = lineagesIn(table, whole, descriptions);
   if (leftOut.length > 0)
-    table.notes.push(
+    addNote(
+      table,
+      'columns-left-out',
       `${name}: left out what is no sample: the column${leftOut.length > 1 ? 's' : ''} ${listed(leftOut, 10)}.`,
     );
 
@@ -54,6 +82,8 @@ export async function transposed(table: Table, keepTotals: boolean): Promise<Tab
       name: isBlank(label) ? `line ${whole.lines[row]}` : textOf(label),
       type,
       notation: fields[0].notation,
+      isListedPart: true,
+      lineage: parseLineage(textOf(label)) ? undefined : lineages?.[row],
       percentLines: shown.length > 0 ? new Set(shown.map((column) => column + 1)) : undefined,
     };
   });

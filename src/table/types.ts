@@ -13,6 +13,8 @@ export interface Notation {
   mark: DecimalMark | undefined;
   /** Whether `1.200` is a fraction unless some cell says otherwise. */
   prefersPoints: boolean;
+  /** What separates the cells of a text file. */
+  delimiter?: string | undefined;
 }
 
 export interface Field {
@@ -23,6 +25,10 @@ export interface Field {
   notation?: Notation | undefined;
   /** The lines on which a sheet shows the column's number as a percentage. */
   percentLines?: ReadonlySet<number> | undefined;
+  /** Set on a part that the file lists only if it occurs: one of a long or transposed table, or a taxon. */
+  isListedPart?: boolean | undefined;
+  /** A part's taxonomy, if that is not in its name. */
+  lineage?: string | undefined;
 }
 
 /** Consecutive rows, by column. */
@@ -33,7 +39,89 @@ export interface Block {
   lines: ArrayLike<number>;
   /** What is wrong with a row as a whole, by its index in the block. */
   faults?: Map<number, string> | undefined;
+  /** In a table of several files, the index of each row's file. */
+  files?: ArrayLike<number> | undefined;
+  /** Set once parts have been added up: what was wrong with the cells that went into the sums. */
+  partFaults?: Map<number, Fault> | undefined;
 }
+
+/** Why a row is invalid. It is put into words only if it is shown. */
+export interface Fault {
+  code: ErrorCode;
+  describe(): { problem: string; remedy?: string | undefined };
+}
+
+/** The kinds of `TableError`. docs/tables.md says what mends each. */
+export type ErrorCode =
+  | 'damaged'
+  | 'unsupported'
+  | 'unavailable'
+  | 'limit'
+  | 'empty'
+  | 'encoding'
+  | 'header'
+  | 'decimal'
+  | 'sheet'
+  | 'different-columns'
+  | 'unknown-column'
+  | 'column-name'
+  | 'parts'
+  | 'transpose'
+  | 'long'
+  | 'rank'
+  | 'zero'
+  | 'below-limit'
+  | 'invalid-row'
+  | 'malformed'
+  | 'categorical'
+  | 'key';
+
+export type NoteCode =
+  | 'encoding'
+  | 'header'
+  | 'sheet'
+  | 'hidden-cells'
+  | 'totals-left-out'
+  | 'totals-read'
+  | 'notes-left-out'
+  | 'columns-left-out'
+  | 'files'
+  | 'long'
+  | 'rank'
+  | 'top'
+  | 'parts'
+  | 'absent-parts'
+  | 'metadata'
+  | 'renamed'
+  | 'invalid-rows';
+
+export interface NoteDetail {
+  code: NoteCode;
+  /** The note without its remedy. */
+  text: string;
+  /** What to do if the assumption is wrong, in the terms of the command line. */
+  remedy: string | undefined;
+}
+
+/** The options that give a table its shape. */
+export type Shape = {
+  /** The columns of a table that has one row for each sample and part: the sample, the part and the value. */
+  long?: string | undefined;
+  /** Cells of parts that mean 0. `'blank'` stands for an empty one. */
+  zero?: readonly string[] | undefined;
+  /** A part's `<0.01` is read as this times 0.01. */
+  belowLimit?: number | undefined;
+  /** Parts that are named by lineage are taken at, or added up to, this rank. */
+  rank?: string | undefined;
+};
+
+/** What a model remembers of its table, so that new rows are read alike. It is plain JSON. */
+export type TableReading = Shape & {
+  /** The parts that were added up as `other`. */
+  other?: readonly string[] | undefined;
+  /** The columns of numbers that were no parts. */
+  unused?: readonly string[] | undefined;
+};
 
 /** What can be written. */
 export interface Content {
@@ -49,6 +137,12 @@ export interface Table extends Content {
   preview: Block;
   /** What was assumed or left out, in sentences. It grows as the blocks are read. */
   notes: string[];
+  /** The same notes in the same order, each with its code. */
+  noteDetails: NoteDetail[];
+  /** The options that shaped the table. */
+  shape: Shape;
+  /** Whether rows and columns that look like totals are read as data. */
+  keepsTotals: boolean;
   /** Where a row or cell is in the file, in words. */
   place(block: Block, row: number, column?: number): string;
 }
@@ -63,13 +157,19 @@ export type Bytes = AsyncIterable<Uint8Array>;
 
 export type TableSource = Sliceable | ArrayBuffer | Uint8Array | ReadableStream<Uint8Array> | Bytes;
 
+/** One of several files. Folders such as `year=2020/` in its name give it further columns. */
+export interface NamedSource {
+  name: string;
+  source: TableSource;
+}
+
 export interface ReadProgress {
   rows: number;
   /** The share of the file that has been read. Undefined for a stream. */
   fraction: number | undefined;
 }
 
-export interface OpenOptions {
+export interface OpenOptions extends Shape {
   /** For messages. The default is a File's own name. The format is told from the content. */
   name?: string | undefined;
   /** Names that the header is expected to hold, which help to find it. */
@@ -84,6 +184,8 @@ export interface OpenOptions {
   transpose?: boolean | undefined;
   /** Read totals like any other row, without a note. */
   keepTotals?: boolean | undefined;
+  /** A model's `reading`. It stands in for the options that are not given, as far as it fits the table. */
+  reading?: unknown;
   /** Replaces the platform's DecompressionStream. */
   gunzip?: ((bytes: Bytes) => Bytes) | undefined;
   signal?: AbortSignal | undefined;

@@ -86,7 +86,7 @@ it('fits the sample on a phone without WebGPU, and hands over the scores and the
   }
   const lowest = [...months.keys()].sort((a, b) => logLikelihood[a] - logLikelihood[b]).slice(0, 10);
   expect((await cellsOf(page, '#least-likely')).slice(1).map((cells) => cells.slice(0, 3))).toEqual(
-    lowest.map((row) => [`${row + 1}`, months[row].month, logLikelihood[row].toFixed(3)]),
+    lowest.map((row) => [`${row + 2}`, months[row].month, logLikelihood[row].toFixed(3)]),
   );
 
   // The largest part has the first panel, where across and up are linear in its fitted and observed shares.
@@ -173,7 +173,7 @@ it('says in words what is wrong, and can leave bad rows out', async () => {
   expect(await textOf(page, '#score-notes')).toMatch(/1 invalid row/);
   // With no predictor, the fitted shares are the average ones, and the logits are the intercepts.
   const scores = parse((await download(page, '#download-scores')).text);
-  expect(scores.map(({ mean_b }) => mean_b && Number(mean_b).toFixed(6))).toEqual([
+  expect(scores.map(({ mean_b }) => mean_b && Number(mean_b.replace(',', '.')).toFixed(6))).toEqual([
     '0.400000',
     '',
     '0.400000',
@@ -181,7 +181,7 @@ it('says in words what is wrong, and can leave bad rows out', async () => {
   ]);
   const [a, c] = (await cellsOf(page, '#coefficients')).slice(1).map((cells) => Number(cells[2]));
   const [lowest] = evaluateSync({ parts: 3, eta: [a, 0, c], x: [0.2, 0.1, 0.7] }, ['logLikelihood']).logLikelihood;
-  expect((await cellsOf(page, '#least-likely'))[1]).toEqual(['3', lowest.toFixed(3), 'c', '70.0%', '30.0%']);
+  expect((await cellsOf(page, '#least-likely'))[1]).toEqual(['4', lowest.toFixed(3), 'c', '70.0%', '30.0%']);
 });
 
 it('reads parts as rows, with predictors from a second file', async () => {
@@ -248,6 +248,6 @@ it('shows progress on a large file, can be cancelled, and counts rows across blo
   await opened(page);
   await fitted(page);
   expect((await figuresOf(page, '#score-figures'))['Rows of 3 parts']).toBe('30,001');
-  expect((await cellsOf(page, '#least-likely'))[1][0]).toBe('29,001');
+  expect((await cellsOf(page, '#least-likely'))[1][0]).toBe('29,002');
   expect(await textOf(page, '#plots-note')).toMatch(/show 1,\d+ evenly spaced rows/);
 });

@@ -21,6 +21,6 @@ export function contcat(args, options = {}) {
     maxBuffer: 2 ** 28,
     ...options,
   });
-  const rows = Papa.parse(stdout.trimEnd(), { delimiter: ',' }).data;
-  return { status, stdout, stderr, rows, scores: rows.slice(1).map((cells) => Number(cells.at(-1))) };
+  const rows = Papa.parse(stdout.trimEnd(), { delimiter: /^.*;log_likelihood\n/.test(stdout) ? ';' : ',' }).data;
+  return { status, stdout, stderr, rows, scores: rows.slice(1).map((cells) => Number(cells.at(-1).replace(',', '.'))) };
 }

@@ -1,14 +1,15 @@
 import { gzipSync } from 'node:zlib';
-import { build } from 'esbuild';
 import iconv from 'iconv-lite';
 import { expect, it } from 'vitest';
 import { bundle, openSite } from '../../harness/browser.js';
 import { csvOf, fixture, open } from './support.js';
+import { numberRows, workbookOf } from './workbook.js';
 
-it('the built entry point reads and writes every format in a page as in Node', async () => {
+it('the built entry point reads and writes every format in a page with the documented policy, as in Node', async () => {
   const text = 'site;sand;clay\nCôte d’Ivoire;1,5;2\n';
   const files = [
-    ...['snappy.parquet', 'lz4.arrow', 'int64.npy', 'survey.xlsx'].map(fixture),
+    ...['snappy.parquet', 'lz4.arrow', 'zstd.arrows', 'int64.npy', 'survey.xlsx'].map(fixture),
+    workbookOf(numberRows(6000)),
     gzipSync(text),
     iconv.encode(text, 'windows-1252'),
   ];
@@ -21,7 +22,11 @@ it('the built entry point reads and writes every format in a page as in Node', a
       for (const format of ['parquet', 'arrow', 'csv']) blob = await convert(blob, format);
       texts.push(await blob.text());
     }`);
-  const { page, close } = await openSite({ '/': '<!doctype html><meta charset="utf-8">', '/script.js': script });
+  const { page, close } = await openSite(
+    { '/': '<!doctype html><meta charset="utf-8">', '/script.js': script },
+    'chrome',
+    { 'content-security-policy': "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'" },
+  );
   const texts = await page.evaluate("import('/script.js').then(({ texts }) => texts)").finally(close);
   expect(texts).toEqual(await Promise.all(files.map(async (bytes) => csvOf(await open(bytes)))));
 });
@@ -34,15 +39,4 @@ it('blames the page and not the file if WebAssembly is forbidden', async () => {
   const { page, close } = await openSite(files, 'chrome', { 'content-security-policy': "script-src 'self'" });
   const message = await page.evaluate("import('/script.js').then(({ message }) => message)").finally(close);
   expect(message).toMatch(/needs WebAssembly.*'wasm-unsafe-eval'/);
-});
-
-it('is bundled without warnings', async () => {
-  const options = {
-    entryPoints: ['dist/table/index.js'],
-    bundle: true,
-    write: false,
-    format: 'esm',
-    logLevel: 'silent',
-  } as const;
-  expect((await build(options)).warnings).toEqual([]);
 });

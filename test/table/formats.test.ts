@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
-import { Random } from '../../harness/random.js';
 import { openTable } from '../../src/table/index.js';
 import { cellsOf, csvOf, fixture, open, partsOf, written } from './support.js';
+import { numberRows, workbookOf } from './workbook.js';
 
 const TYPED = ['snappy.parquet', 'lz4.parquet', 'zstd.parquet', 'lz4.arrow', 'zstd.arrows'];
 const CSV = `id,long,unsigned,sand,silt,clay,day,moment,zoned,exact,level,flag,list,nothing
@@ -157,6 +157,31 @@ it('reads pages that pass from a dictionary to plain values, with nulls in some'
   expect((await cellsOf(await open(fixture('pages.parquet')))).slice(1)).toEqual(rows);
 });
 
+it("reads polars' LZ4, which has block checksums", async () => {
+  expect(await partsOf(await open(fixture('polars-lz4.arrow')))).toEqual([61, 30.5, 8, 12, 58, 30, 40, 7.25, 53]);
+});
+
+it.each(['nested.parquet', 'nested.arrow'])(
+  'keeps decimals, dates and microseconds within the lists of %s',
+  async (name) => {
+    expect((await cellsOf(await open(fixture(name))))[1]).toEqual([
+      1,
+      '[2.50]',
+      '["2021-03-04"]',
+      '["2021-03-04T05:06:07.123456"]',
+      '{"day":"2021-03-04","n":null}',
+      '{"k":"2021-03-04"}',
+    ]);
+  },
+);
+
+it.each(['arrow', 'parquet'])('keeps columns of one name, and INT96 times in 9999, through %s', async (format) => {
+  expect((await cellsOf(await open(await written(await open(fixture('int96.parquet')), format)))).slice(1)).toEqual([
+    ['x', 'p', '9999-12-31T00:00:00'],
+    ['y', 'q', '2021-03-04T05:06:07.000008'],
+  ]);
+});
+
 it('asks which sheet if several could be meant', async () => {
   const read = async (sheet) => partsOf(await open(fixture('years.xlsx'), { sheet }));
   await expect(read()).rejects.toThrow('the sheets "2019", "2020". Choose one with --sheet');
@@ -206,15 +231,13 @@ describe('limits', () => {
   });
 
   it('refuses a sheet with a cell in its far corner', async () => {
-    const sheet = Buffer.from('<sheetData><row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>');
-    await expect(open(zipSync({ 'xl/workbook.xml': sheet, 'xl/worksheets/sheet1.xml': sheet }))).rejects.toThrow(
-      '1048576 rows and 16384 columns',
-    );
+    const corner = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>';
+    await expect(open(workbookOf(corner))).rejects.toThrow('1048576 rows and 16384 columns');
   });
 
   it('refuses a workbook by the size that its index states', async () => {
-    const zip = Buffer.from(zipSync({ 'xl/workbook.xml': new Uint8Array(new Random(1).floats(2 ** 19, 0, 1).buffer) }));
-    zip.writeUInt32LE(2 ** 30, zip.indexOf('PK\x01\x02') + 24);
+    const zip = Buffer.from(workbookOf(numberRows(2)));
+    zip.writeUInt32LE(2 ** 30, zip.lastIndexOf('PK\x01\x02') + 24);
     await expect(open(zip)).rejects.toThrow('unpacked, the workbook is above the limit');
     await expect(open(zipSync({ 'a.csv': new Uint8Array(10) }))).rejects.toThrow('no .xlsx workbook');
   });

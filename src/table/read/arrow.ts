@@ -1,113 +1,139 @@
-import type { DictionaryBatch, RecordBatch, Schema } from '@uwdata/flechette/dist/types/types.js';
-import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
-import { type Batch, CompressionType, type DataType, setCompressionCodec, Type } from '@uwdata/flechette/src/index.js';
-import { decompressZstd } from 'hyparquet-compressors';
-import { decompressFrame } from 'lz4js';
+import { CompressionType, compressionRegistry, type DataType, Message, RecordBatchReader } from 'apache-arrow';
+import { decompress as unpackZstd } from 'fzstd';
 import { numberedBlock, rowsPerBlock } from '../blocks.js';
-import { DAY_MS, dateText, decimalText, plainCell, timestampText, timeText } from '../exact-text.js';
-import { checkColumns } from '../limits.js';
-import { PackedText, TextPool } from '../packed-text.js';
-import type { Stored } from '../stored.js';
-import type { Block, Cell, Cells, Field } from '../types.js';
-import { checkBatchBytes, fileMessages, streamMessages } from './arrow-messages.js';
+import { checkColumns, checkHeldBytes } from '../limits.js';
+import type { Block, Sliceable } from '../types.js';
+import { checkListLengths } from './arrow-bounds.js';
+import { arrowType, valuesOf } from './arrow-values.js';
+import { type ByteReader, bytesAt } from './byte-reader.js';
+import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
-import type { Reading } from './reading.js';
+import { unpackLz4Frame } from './lz4.js';
+import { cellsOf } from './value-types.js';
 
-const EXACT = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true };
 const STREAM_MARKER = 0xff;
 
-interface ArrowField {
-  field: Field;
-  cellOf?: (value: never) => Cell;
+/** A file ends with the length of its footer and "ARROW1". Before the footer come an end marker and padding. */
+const [TAIL_BYTES, MOST_PADDING] = [10, 72];
+
+const UNLISTED = 'its footer does not list all its batches';
+
+type ReadAt = (start: number, end: number) => Promise<Uint8Array>;
+
+/** The library reads a stream's bytes in order. One that lacks its end marker was cut short. */
+function inOrder(bytes: ByteReader): ReadAt {
+  let position = 0;
+  return async (start, end) => {
+    await bytes.take(start - position);
+    position = start;
+    const some = await bytes.peek(end - start);
+    expectSound(some.length === end - start, 'it ends early');
+    return some;
+  };
 }
 
-function arrowField(name: string, type: DataType): ArrowField {
-  const text: Field = { name, type: 'text' };
-  switch (type.typeId) {
-    case Type.Dictionary:
-      return arrowField(name, type.dictionary);
-    case Type.Utf8:
-    case Type.LargeUtf8:
-    case Type.Utf8View:
-      return { field: text };
-    case Type.Bool:
-      return { field: { name, type: 'boolean' } };
-    case Type.Float:
-      return { field: { name, type: type.precision === 2 ? 'float64' : 'float32' } };
-    case Type.Int: {
-      const bits = type.bitWidth + (type.signed ? 0 : 1);
-      return { field: { name, type: bits <= 32 ? 'int32' : bits <= 64 ? 'int64' : 'uint64' } };
-    }
-    case Type.Decimal:
-      return { field: text, cellOf: (value) => decimalText(BigInt(value), type.scale) };
-    case Type.Date:
-      return { field: { name, type: 'date' }, cellOf: (ms) => dateText(ms / DAY_MS) };
-    case Type.Time:
-      return { field: text, cellOf: (ticks) => timeText(BigInt(ticks), 3 * type.unit) };
-    case Type.Timestamp: {
-      const clock = { digits: (3 * type.unit || 3) as 3 | 6 | 9, zone: type.timezone || undefined };
-      return {
-        field: { name, type: 'timestamp', clock },
-        cellOf: (ticks) => timestampText(ticks, 3 * type.unit, Boolean(clock.zone)),
-      };
-    }
-    default:
-      return { field: text, cellOf: plainCell };
+/** Typed arrays of any width can be laid over the result. */
+function unpackAligned(packed: Uint8Array): Uint8Array {
+  const bytes = unpackZstd(packed);
+  return bytes.byteOffset % 8 === 0 ? bytes : bytes.slice();
+}
+
+/** A file handle, through which the library reads one batch at a time. `onMessage` sees the metadata of each. */
+function handleOf(size: number, readAt: ReadAt, onMessage: (message: Message) => void) {
+  let announced = 0;
+  async function read(buffer: Uint8Array, offset: number, length: number, position: number) {
+    checkHeldBytes(length, 'a record batch of the file', 'Save it in smaller batches.');
+    const bytes = await readAt(position, position + length);
+    // Metadata follow their length, which is read alone. So is the footer's, before the footer.
+    const isFooter = position + length === size - TAIL_BYTES;
+    const isMetadata = length > 0 && length === announced;
+    if (isMetadata) checkListLengths(bytes, isFooter);
+    if (isMetadata && !isFooter) onMessage(Message.decode(bytes));
+    const word = length === 4 ? new DataView(bytes.buffer, bytes.byteOffset).getInt32(0, true) : 0;
+    // A marker of -1 comes before a length. At any other negative number the library would go round in circles.
+    expectSound(word >= 0 || (word === -1 && announced !== -1), 'a message has a negative length');
+    announced = word;
+    buffer.set(bytes, offset);
+    return { bytesRead: length, buffer };
+  }
+  return { fd: 0, stat: async () => ({ size }), read, close: async () => {} };
+}
+
+/** A footer that lists too few batches would lose rows without a sign. */
+async function checkFooter(file: Sliceable, { footer }: { footer: RecordBatchReader['footer'] }): Promise<void> {
+  const tail = await bytesAt(file, file.size - TAIL_BYTES, file.size);
+  const footerBytes = new DataView(tail.buffer).getInt32(0, true);
+  expectSound(!!footer && footer.numRecordBatches >= 0 && footer.numRecordBatches < footerBytes, 'its footer is wrong');
+  const blocks = [...footer.recordBatches(), ...footer.dictionaryBatches()].sort((a, b) => a.offset - b.offset);
+  // Most writers put the schema before the batches. Where it has no length, it is no longer than its copy in the footer.
+  const [marker, length] = new Int32Array((await bytesAt(file, 8, 16)).buffer);
+  let end = marker === -1 ? 16 + length : footerBytes;
+  if (blocks.length === 0 && marker === -1 && length > 0) {
+    const metadata = await bytesAt(file, 16, end);
+    checkListLengths(metadata, false);
+    expectSound(Message.decode(metadata).isSchema(), UNLISTED);
+  }
+  for (const { offset, metaDataLength, bodyLength } of [
+    ...blocks,
+    { offset: file.size - TAIL_BYTES - footerBytes, metaDataLength: 0, bodyLength: 0 },
+  ]) {
+    expectSound(offset <= end + MOST_PADDING, UNLISTED);
+    end = offset + metaDataLength + bodyLength;
   }
 }
 
-/** Feather files are compressed by default. */
-function setCodec(type: 0 | 1, unpack: (packed: Uint8Array, into: Uint8Array) => unknown): void {
-  const decode = (packed: Uint8Array, length: number): Uint8Array => {
-    checkBatchBytes(length);
-    const bytes = new Uint8Array(length);
-    unpack(packed, bytes);
-    return bytes;
-  };
-  setCompressionCodec(type, { decode } as Parameters<typeof setCompressionCodec>[1]);
-}
-
-function packedText({ values, offsets }: Batch<unknown>, start: number, end: number): PackedText {
-  const own = new Int32Array(end - start + 1);
-  const [first, last] = [Number(offsets[start]), Number(offsets[end])];
-  for (let i = 0; i < own.length; i++) own[i] = Number(offsets[start + i]) - first;
-  return PackedText.at(new TextPool((values as Uint8Array).subarray(first, last)), own);
-}
-
-function cellsOf(batch: Batch<unknown>, { cellOf }: ArrowField, start: number, end: number): Stored {
-  const { typeId } = batch.type;
-  if ((typeId === Type.Utf8 || typeId === Type.LargeUtf8) && !batch.nullCount) return packedText(batch, start, end);
-  const cells = batch.slice(start, end) as Cells;
-  return cellOf ? Array.from(cells, (value) => (value === null ? null : cellOf(value as never))) : cells;
-}
+/** A batch states a length for each column, and for each of their members. */
+const nodesIn = (type: DataType): number =>
+  'dictionary' in type ? 1 : (type.children ?? []).reduce((sum, child) => sum + nodesIn(child.type), 1);
 
 /** Reads Arrow's file format, which is Feather version 2, and its stream format. */
-export async function readArrow(input: Input): Promise<Reading> {
-  setCodec(CompressionType.LZ4_FRAME, decompressFrame);
-  setCodec(CompressionType.ZSTD, decompressZstd);
-  const isStream = (await input.peek(1))[0] === STREAM_MARKER;
-  const messages = isStream
-    ? streamMessages(input.bytes)
-    : fileMessages(await input.seekable(), (fraction) => input.reached(fraction));
-  const schema: Schema = (await messages.next()).value;
-  checkColumns(schema.fields.length);
-  const columns = schema.fields.map(({ name, type }) => arrowField(name, type));
+export async function readArrow(input: Input): Promise<FileContent> {
+  // The registry is shared with the application, whose own codecs may also compress.
+  for (const [codec, decode] of [
+    [CompressionType.LZ4_FRAME, unpackLz4Frame],
+    [CompressionType.ZSTD, unpackAligned],
+  ] as const)
+    compressionRegistry.set(codec, { ...compressionRegistry.get(codec), decode });
+  const file = (await input.peek(1))[0] === STREAM_MARKER ? undefined : await input.seekable();
+  if (file)
+    expectSound(
+      new TextDecoder().decode(await bytesAt(file, file.size - 6, file.size)) === 'ARROW1',
+      'it has no footer',
+    );
+  const readAt: ReadAt = file ? (start, end) => bytesAt(file, start, end) : inOrder(input.bytes);
+  let messages = 0;
+  let lengths: number[] | undefined;
+  const handle = handleOf(file?.size ?? Number.MAX_SAFE_INTEGER, readAt, (message) => {
+    const isExpected = message.isRecordBatch() || message.isDictionaryBatch() || (!file && messages === 0);
+    expectSound(isExpected, 'a message is of the wrong kind');
+    messages++;
+    if (message.isRecordBatch()) lengths = message.header().nodes.map(({ length }) => length);
+  });
+  const reader = await (await RecordBatchReader.from(handle as never as AsyncIterable<Uint8Array>)).open();
+  if (file) await checkFooter(file, reader);
+  const { fields } = reader.schema;
+  checkColumns(fields.length);
+  const types = fields.map(({ type }) => arrowType(type));
+  const batches = reader.numRecordBatches;
+
   async function* blocks(): AsyncGenerator<Block> {
-    let dictionaries: DictionaryBatch[] = [];
-    let before = 0;
-    for await (const message of messages) {
-      if ('isDelta' in message) {
-        dictionaries = [...dictionaries.filter(({ id }) => message.isDelta || id !== message.id), message];
-        continue;
+    let [before, done] = [0, 0];
+    for await (const { numRows, data } of reader) {
+      // For a table with no batches the library makes up an empty one.
+      if (!lengths) break;
+      // The library pads a column that is shorter than its batch, and cuts one that is longer.
+      let node = 0;
+      for (const { type } of fields) {
+        expectSound(lengths[node] === numRows, 'a column is not as long as its batch');
+        node += nodesIn(type);
       }
-      const { children, numRows } = createTable(
-        { schema, dictionaries, records: [message as RecordBatch], metadata: null },
-        EXACT,
-      );
+      expectSound(node === lengths.length, 'it has data that belong to no column');
+      done++;
+      if (file) input.reached(done / batches);
       for (let start = 0; start < numRows; ) {
-        const length = Math.min(rowsPerBlock(columns.length), numRows - start);
+        const length = Math.min(rowsPerBlock(fields.length), numRows - start);
         yield numberedBlock(
-          columns.map((column, i) => cellsOf(children[i].data[0], column, start, start + length)),
+          types.map((type, i) => cellsOf(type, valuesOf(data.children[i], start, start + length))),
           length,
           before,
         );
@@ -115,6 +141,8 @@ export async function readArrow(input: Input): Promise<Reading> {
         before += length;
       }
     }
+    // The last bytes that were read are those of the end marker.
+    expectSound(file ? done === batches : (await input.peek(5)).length === 4, 'it goes on after its last batch');
   }
-  return { fields: columns.map(({ field }) => field), blocks: blocks() };
+  return { fields: fields.map(({ name }, i) => ({ ...types[i].field, name: name ?? '' })), blocks: blocks() };
 }

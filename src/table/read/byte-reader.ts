@@ -7,27 +7,17 @@ export async function bytesAt(file: Sliceable, start: number, end: number): Prom
   return new Uint8Array(await file.slice(start, end).arrayBuffer());
 }
 
-/** Each range is read while the one before it is in use. */
-export async function* rangesOf(
-  file: Sliceable,
-  ranges: Iterable<[start: number, end: number]>,
-): AsyncGenerator<Uint8Array> {
+/** Each chunk is read while the one before it is in use. */
+export async function* chunksOf(file: Sliceable): AsyncGenerator<Uint8Array> {
   let earlier: Promise<Uint8Array> | undefined;
-  for (const [start, end] of ranges) {
-    const next = bytesAt(file, start, end);
+  for (let at = 0; at < file.size; at += CHUNK_BYTES) {
+    const next = bytesAt(file, at, Math.min(file.size, at + CHUNK_BYTES));
     // Its failure counts when its turn comes.
     next.catch(() => {});
     if (earlier) yield await earlier;
     earlier = next;
   }
   if (earlier) yield await earlier;
-}
-
-export function chunksOf(file: Sliceable, start = 0, end = file.size): AsyncGenerator<Uint8Array> {
-  function* ranges(): Generator<[number, number]> {
-    for (let at = start; at < end; at += CHUNK_BYTES) yield [at, Math.min(end, at + CHUNK_BYTES)];
-  }
-  return rangesOf(file, ranges());
 }
 
 export function concatenated(chunks: Uint8Array[]): Uint8Array<ArrayBuffer> {

@@ -4,11 +4,12 @@ import { checkColumns, HEADER_LINES, MAX_COLUMNS, MAX_ROW_LENGTH } from '../limi
 import { bestOf } from '../ranking.js';
 import type { Block, OpenOptions } from '../types.js';
 import { decodeText, NOT_TEXT } from './decode.js';
+import type { FileContent, Note } from './format.js';
 import { Grid } from './grid.js';
 import { type Candidate, findHeader } from './header.js';
 import type { Input } from './input.js';
-import type { Note, Reading } from './reading.js';
 import { type Row, RowSplitter, rowTooLong } from './records.js';
+import { TOTAL_WORD } from './totals.js';
 
 /** In order of preference. */
 const DELIMITERS = [',', ';', '\t', '|', ' '];
@@ -28,14 +29,14 @@ async function readHead(pieces: AsyncGenerator<string>): Promise<string> {
   while (head.length < HEAD_LENGTH || (lines < HEAD_LINES && head.length <= MAX_ROW_LENGTH + HEAD_LENGTH)) {
     const { done, value } = await pieces.next();
     if (done) break;
-    if (value.includes('\0')) throw new TableError(NOT_TEXT);
+    if (value.includes('\0')) throw new TableError('unsupported', NOT_TEXT);
     const ends = value.split(/[\r\n]+/);
     lines += ends.length - 1;
     lineLength = (ends.length > 1 ? 0 : lineLength) + ends[ends.length - 1].length;
     if (lineLength > MAX_ROW_LENGTH) throw rowTooLong(lines + 1);
     head += value;
   }
-  if (isBlank(head)) throw new TableError('the file is empty.');
+  if (isBlank(head)) throw new TableError('empty', 'the file is empty.');
   return head;
 }
 
@@ -55,9 +56,8 @@ function rowsOf(lines: string[], delimiter: string): Row[] {
     const { length: mostCells } = text.split(delimiter, MAX_COLUMNS + 1);
     if (rows.length === 0) checkColumns(mostCells);
     if (mostCells > MAX_COLUMNS) continue;
-    const splitter = new RowSplitter(delimiter, '\n', first + 1);
-    const [row] = splitter.split(text, true);
-    if (!row || row.line !== first + 1 || splitter.badQuoteLine === row.line) continue;
+    const [row] = new RowSplitter(delimiter, '\n', first + 1).split(text, true);
+    if (!row || row.line !== first + 1 || row.fault) continue;
     rows.push({ ...row, afterGap: first > end });
     first += row.cells.join().split('\n').length - 1;
     end = first + 1;
@@ -74,6 +74,7 @@ function findLayout(lines: string[], options: OpenOptions): Candidate & { delimi
   if (best) return best;
   const { header } = options;
   throw new TableError(
+    'header',
     typeof header === 'number'
       ? `there is no header on line ${header}.`
       : `no header was found in the first ${HEADER_LINES} lines.`,
@@ -81,7 +82,7 @@ function findLayout(lines: string[], options: OpenOptions): Candidate & { delimi
 }
 
 /** Reads text whose cells are separated by commas, semicolons, tabs, bars or spaces. */
-export async function readDelimited(input: Input, options: OpenOptions, note: Note): Promise<Reading> {
+export async function readDelimited(input: Input, options: OpenOptions, note: Note): Promise<FileContent> {
   const pieces = decodeText(input.bytes, options.encoding, note);
   const head = await readHead(pieces);
   const newline = newlineOf(head);
@@ -95,9 +96,10 @@ export async function readDelimited(input: Input, options: OpenOptions, note: No
   let next = await pieces.next();
   const split = (piece: string): Row[] => {
     const rows = splitter.split(piece, next.done === true);
-    if (splitter.badQuoteLine === undefined) return rows;
+    if (splitter.unclosedLine === undefined) return rows;
     throw new TableError(
-      `line ${splitter.badQuoteLine}: a quoted cell is not closed, or has text after its closing quote.`,
+      'malformed',
+      `line ${splitter.unclosedLine}: a quoted cell is not closed. Close it, or delete its opening quote.`,
     );
   };
   const first = split(head.slice(start));
@@ -108,22 +110,20 @@ export async function readDelimited(input: Input, options: OpenOptions, note: No
     options,
     note,
   );
-  const needsRows = (text: string): boolean => grid.needsToSee(text);
   async function* blocks(): AsyncGenerator<Block> {
     yield grid.blockOf([]);
     while (!next.done) {
       let piece = '';
       for (; !next.done && piece.length < COLUMN_LENGTH * grid.names.length; next = await pieces.next())
         piece += next.value;
-      if (next.done || grid.isHolding) yield grid.blockOf(split(piece));
-      else yield splitter.simpleBlock(piece, grid.names.length, needsRows) ?? grid.blockOf(split(''));
+      const mayNameTotals = TOTAL_WORD.test(splitter.unfinished + piece);
+      yield grid.blockOf(split(piece), mayNameTotals);
     }
     grid.end();
   }
-  // Those who separate cells by commas do not group digits by points, unless they also write decimal commas.
   return {
     fields: grid.names.map((name) => ({ name, type: 'text' })),
     blocks: blocks(),
-    prefersPoints: delimiter === ',',
+    delimiter,
   };
 }

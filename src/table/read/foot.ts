@@ -1,23 +1,16 @@
-import { isBlank, isMissing, textOf } from '../cells.js';
+import { isBlank, isMissing } from '../cells.js';
 import { looksNumeric } from '../numbers.js';
-import type { Cell } from '../types.js';
-import { quoted } from '../wording.js';
-import type { Note } from './reading.js';
+import type { Note } from './format.js';
 import type { Row } from './records.js';
-import { isMeanLabel, isNamedSubtotal, isTotalLabel, sumsUp } from './totals.js';
+import { holdsMeans, isMeanLabel, isTotalLabel, KEEP_TOTALS, labelIn, namedRows, rowText } from './totals.js';
 
 /** No foot is longer, so no more rows are held back. */
 const FOOT_ROWS = 100;
 const COMPARED_ROWS = 1000;
-const NAMED_ROWS = 3;
 const SHOWN_CELLS = 50;
 
 const FOOTNOTE =
   /^([#*†‡©¹²³]|\[\w{1,8}\]|\(\w\)\s|\(\d+ rows?\)|((foot)?notes?|sources?|quellen?|fuente)\s*([:.]|$)|\p{L}[\p{L} ]{0,30}:\s)/iu;
-
-function labelIn({ cells }: Row): Cell {
-  return cells.find((cell) => !isBlank(cell) && !looksNumeric(cell)) ?? null;
-}
 
 /** Which of the first cells are empty, numbers or text. */
 function shapeOf({ cells }: Row): string {
@@ -36,14 +29,12 @@ export class Foot {
   private readonly keepTotals: boolean;
   private readonly unit: string;
   private held: Row[] = [];
-  /** Rows that look like totals and are read as data. */
-  private readonly suspects: Row[] = [];
   private last: Row | undefined;
 
   constructor(firstRows: Row[], width: number, keepTotals: boolean, unit: string) {
     this.firstRows = firstRows;
     const top = firstRows.slice(0, FOOT_ROWS);
-    const doubtful = top.findIndex((row, i) => i > 0 && (row.afterGap || FOOTNOTE.test(this.textOf(row))));
+    const doubtful = top.findIndex((row, i) => i > 0 && (row.afterGap || FOOTNOTE.test(rowText(row))));
     this.shapes = new Set(top.slice(0, doubtful < 0 ? undefined : doubtful).map(shapeOf));
     this.unit = unit;
     this.width = width;
@@ -58,11 +49,10 @@ export class Foot {
       const isTotal = this.isTotal(all[i], all.slice(-FOOT_ROWS));
       if (!isTotal && this.isFull(all[i])) break;
       // Just below the data, a row with only a name may be a sample whose values are missing.
-      if (isTotal || all[i].afterGap || FOOTNOTE.test(this.textOf(all[i]))) start = i;
+      if (isTotal || all[i].afterGap || FOOTNOTE.test(rowText(all[i]))) start = i;
     }
     this.held = all.slice(start);
     this.last = all[start - 1] ?? this.last;
-    for (let i = 0; i < start && this.seeksSubtotals; i++) if (isNamedSubtotal(all[i])) this.suspects.push(all[i]);
     return start === all.length ? all : all.slice(0, start);
   }
 
@@ -70,44 +60,30 @@ export class Foot {
     return this.held.length > 0;
   }
 
-  /** Whether it is still worth looking for subtotals. */
-  get seeksSubtotals(): boolean {
-    return !this.keepTotals && this.suspects.length <= NAMED_ROWS;
-  }
-
-  /** Says what was left out, and what was not and perhaps should be. */
+  /** Says what was left out. */
   end(note: Note): void {
-    const { held, last, suspects } = this;
-    if (last && this.seeksSubtotals && !suspects.includes(last))
-      if (isTotalLabel(labelIn(last)) || this.sumsUp(last, 'sum')) suspects.push(last);
-    if (suspects.length > 0)
-      note(`read as data what may be totals: ${this.named(suspects, 'others')}. Delete any that are.`);
+    const { held } = this;
     if (held.length === 0) return;
-    const remedy = held.some((row) => isTotalLabel(labelIn(row))) ? ' To read totals, pass --keep-totals.' : '';
-    note(`left out the totals or notes at the foot: ${this.named(held, `${held.length - NAMED_ROWS} more`)}.${remedy}`);
-  }
-
-  private named(rows: Row[], rest: string): string {
-    const named = rows.slice(0, NAMED_ROWS).map((row) => `${this.unit} ${row.line} (${quoted(this.textOf(row))})`);
-    return `${named.join(', ')}${rows.length > NAMED_ROWS ? ` and ${rest}` : ''}`;
+    const text = `left out the totals or notes at the foot: ${namedRows(held, held.length, this.unit)}.`;
+    if (held.some((row) => isTotalLabel(labelIn(row)))) note('totals-left-out', text, KEEP_TOTALS);
+    else note('notes-left-out', text);
   }
 
   /** Total may be a level, which other rows then have too. Average is one so often that its numbers have to prove it. */
   private isTotal(row: Row, neighbours: Row[]): boolean {
     const label = labelIn(row);
     if (this.keepTotals || !isTotalLabel(label)) return false;
-    if (isMeanLabel(label)) return this.sumsUp(row, 'mean');
+    if (isMeanLabel(label)) return this.holdsMeans(row);
     const others = [...this.firstRows.slice(0, COMPARED_ROWS), ...neighbours];
     return others.every((other) => other === row || labelIn(other) !== label);
   }
 
   /** It is known only for a row of the first block. */
-  private sumsUp(row: Row, kind: 'sum' | 'mean'): boolean {
+  private holdsMeans(row: Row): boolean {
     const above = this.firstRows.slice(0, Math.max(0, this.firstRows.lastIndexOf(row)));
-    return sumsUp(
+    return holdsMeans(
       row,
       above.filter((other) => !isTotalLabel(labelIn(other))),
-      kind,
     );
   }
 
@@ -116,18 +92,10 @@ export class Foot {
     const filled = row.cells.filter((cell) => !isBlank(cell));
     const numbers = filled.filter((cell) => looksNumeric(cell) || isMissing(cell)).length;
     if (filled.length >= Math.min(2, this.width) && this.shapes.has(shapeOf(row))) return true;
-    if (FOOTNOTE.test(this.textOf(row)))
+    if (FOOTNOTE.test(rowText(row)))
       return row.cells.length === this.width && numbers > (filled.length === this.width ? 0 : 1);
     return (
       filled.length === this.width || (numbers > 0 && (row.cells.length === this.width || 2 * numbers >= filled.length))
     );
-  }
-
-  private textOf({ cells }: Row): string {
-    return cells
-      .slice(0, SHOWN_CELLS)
-      .map((cell) => textOf(cell))
-      .join(' ')
-      .trim();
   }
 }

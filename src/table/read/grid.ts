@@ -1,14 +1,14 @@
 // From rows of any length, as text files and sheets have them, to a header and blocks of columns.
 
+import { counted } from '../../util/wording.js';
 import { isBlank, textOf } from '../cells.js';
 import { checkColumns } from '../limits.js';
 import type { Block, Cell, OpenOptions } from '../types.js';
-import { counted } from '../wording.js';
 import { Foot } from './foot.js';
+import type { Note } from './format.js';
 import { isHeader } from './header.js';
-import type { Note } from './reading.js';
 import type { Row } from './records.js';
-import { TOTAL_WORD } from './totals.js';
+import { Subtotals } from './subtotals.js';
 
 const MOST = 0.5;
 
@@ -49,7 +49,7 @@ function namesOf(
   if (dialect && cells[0] === '#' && usualLength(sample) === cells.length - 1) cells.shift();
   else if (dialect && !expect.includes(cells[0])) cells[0] = cells[0].replace(/^# (?=\S+$)/, '');
   const names = dialect && hasRowNames(cells.length, sample, dialect) ? ['', ...cells] : cells;
-  if (names !== cells) note('the header is one name short, so the first column is taken for row names.');
+  if (names !== cells) note('header', 'the header is one name short, so the first column is taken for row names.');
   // Spreadsheets pad rows with empty cells.
   const used = sample.reduce(
     (most, row) => Math.max(most, Math.min(names.length, row.cells.findLastIndex((cell) => !isBlank(cell)) + 1)),
@@ -64,6 +64,7 @@ export class Grid {
   private readonly padded: number;
   private readonly delimiter: string | undefined;
   private readonly foot: Foot;
+  private readonly subtotals: Subtotals | undefined;
   private readonly note: Note;
   private unsent: Row[];
 
@@ -77,46 +78,41 @@ export class Grid {
       ? namesOf(top, below, dialect, options, note)
       : top.cells.map((_, column) => `${column + 1}`);
     if (options.header === undefined && !hasHeader)
-      note(`there is no header, so the columns are called 1 to ${this.names.length}.`);
-    if (options.header === undefined && top.line > 1) note(`the table starts on ${unit} ${top.line}.`);
+      note('header', `there is no header, so the columns are called 1 to ${this.names.length}.`);
+    if (options.header === undefined && top.line > 1) note('header', `the table starts on ${unit} ${top.line}.`);
     this.padded = Math.max(top.cells.length, usualLength(below));
     this.delimiter = dialect?.delimiter;
     this.foot = new Foot(below, this.names.length, options.keepTotals ?? false, unit);
+    this.subtotals = options.keepTotals ? undefined : new Subtotals(below, unit);
     this.note = note;
     this.unsent = hasHeader ? below : rows;
   }
 
-  /** The first call also has the rows that the constructor got. */
-  blockOf(more: Row[]): Block {
-    const rows = this.foot.pass(this.unsent.length > 0 ? [...this.unsent, ...more] : more);
+  /** The first call also has the rows that the constructor got. Without `mayNameTotals`, the new rows' labels are not examined. */
+  blockOf(more: Row[], mayNameTotals = true): Block {
+    const examinesLabels = mayNameTotals || this.foot.isHolding;
+    const body = this.foot.pass(this.unsent.length > 0 ? [...this.unsent, ...more] : more);
+    const rows = this.subtotals?.pass(body, examinesLabels) ?? body;
     this.unsent = [];
     const [width, { length }] = [this.names.length, rows];
     const columns = this.names.map(() => new Array<Cell>(length));
     const lines = new Array<number>(length);
     const faults = new Map<number, string>();
     for (let row = 0; row < length; row++) {
-      let { cells } = rows[row];
+      let { cells, fault } = rows[row];
       lines[row] = rows[row].line;
       if (cells.length !== width && !this.isPadded(cells)) {
-        faults.set(row, `the row has ${counted(cells.length, 'cell')} and the header has ${width}`);
+        fault ??= `the row has ${counted(cells.length, 'cell')} and the header has ${width}`;
         cells = this.squeezed(cells);
       }
+      if (fault) faults.set(row, fault);
       for (let column = 0; column < width; column++) columns[column][row] = cells[column];
     }
     return { length, columns, lines, faults };
   }
 
-  /** Whether rows wait for later ones to show what they are. */
-  get isHolding(): boolean {
-    return this.foot.isHolding;
-  }
-
-  /** Whether the text may have a subtotal that is to be reported. */
-  needsToSee(text: string): boolean {
-    return this.foot.seeksSubtotals && TOTAL_WORD.test(text);
-  }
-
   end(): void {
+    this.subtotals?.end(this.note);
     this.foot.end(this.note);
   }
 

@@ -106,6 +106,7 @@ export function isHeader({ cells, line }: Row, below: Row[], { header, transpose
   )
     return false;
   throw new TableError(
+    'header',
     `line ${line} could be the header or a row of data, as it has numbers where the names should be.`,
     `Pass --header ${line} or --header none.`,
   );

@@ -4,8 +4,8 @@ import { TableError } from '../errors.js';
 import { checkColumns, MAX_ROW_LENGTH } from '../limits.js';
 import type { Block, Cells, CellType } from '../types.js';
 import { bytesAt, concatenated } from './byte-reader.js';
+import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
-import type { Reading } from './reading.js';
 
 const PREAMBLE_BYTES = 12;
 
@@ -20,7 +20,7 @@ async function readHeader({ bytes }: Input): Promise<Uint8Array> {
   if (length > MAX_ROW_LENGTH) throw new Error('its header is too long');
   const header = await bytes.peek(length);
   if (/'descr': '[<|][iuf][1248]'/.test(new TextDecoder().decode(header))) return header;
-  throw new TableError('the array does not hold plain little-endian numbers. Save array.astype(float).');
+  throw new TableError('unsupported', 'the array does not hold plain little-endian numbers. Save array.astype(float).');
 }
 
 function everyNth(values: Cells, first: number, stride: number): Cells {
@@ -30,12 +30,12 @@ function everyNth(values: Cells, first: number, stride: number): Cells {
 }
 
 /** Reads a matrix, whose columns are called 1, 2 and so on. A vector is one row. */
-export async function readNpy(input: Input): Promise<Reading> {
+export async function readNpy(input: Input): Promise<FileContent> {
   const header = await readHeader(input);
   const parseWith = (data: Uint8Array): ReturnType<typeof parse> => parse(concatenated([header, data]).buffer);
   const { shape, dtype, fortranOrder } = parseWith(new Uint8Array());
   if (shape.length < 1 || shape.length > 2)
-    throw new TableError(`the array has ${shape.length} dimensions, and a table has 2.`);
+    throw new TableError('unsupported', `the array has ${shape.length} dimensions, and a table has 2.`);
   const [rows, width] = shape.length === 1 ? [1, shape[0]] : shape;
   checkColumns(width);
   const [size, step] = [Number(dtype[1]), rowsPerBlock(width)];
@@ -57,6 +57,8 @@ export async function readNpy(input: Input): Promise<Reading> {
       const length = Math.min(step, rows - first);
       yield numberedBlock(await columnsFrom(first, length), length, first);
     }
+    const isAtEnd = file ? file.size === header.length + rows * width * size : (await input.peek(1)).length === 0;
+    expectSound(isAtEnd, 'it has more values than its header states');
   }
   return { fields, blocks: blocks(), rows };
 }

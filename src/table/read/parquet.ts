@@ -1,153 +1,148 @@
 import {
-  type ColumnMetaData,
-  type DecodedArray,
+  type AsyncBuffer,
+  type ColumnChunk,
+  type Compressors,
   type FileMetaData,
   parquetMetadataAsync,
   parquetRead,
   parquetSchema,
+  type RowGroup,
+  type SchemaElement,
   type SchemaTree,
 } from 'hyparquet';
-import { parquetHeader, readPage } from 'hyparquet/src/column.js';
-import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
-import { compressors as stockCompressors } from 'hyparquet-compressors';
-import { decompressBlock } from 'lz4js';
-import { numberedBlock, rowsPerBlock } from '../blocks.js';
+import { compressors } from 'hyparquet-compressors';
+import { joinCells, numberedBlock, rowsPerBlock, sliceCells } from '../blocks.js';
 import { checkColumns, checkHeldBytes } from '../limits.js';
-import { joinColumns, type Stored, sliceColumn, unpacked } from '../stored.js';
-import type { Block, Cells, Sliceable } from '../types.js';
-import { ByteReader, chunksOf, concatenated } from './byte-reader.js';
+import type { Block, Cells } from '../types.js';
+import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
-import { isNested, type ParquetField, parquetField } from './parquet-fields.js';
-import { barePage, readerOf } from './parquet-pages.js';
-import type { Reading } from './reading.js';
+import { unpackLz4Block } from './lz4.js';
+import { exactElement, parquetType } from './parquet-types.js';
+import { cellsOf } from './value-types.js';
 
-/** A page's header holds little more than two of its values. */
-const PAGE_HEADER_BYTES = 2 ** 16;
-const REMEDY = 'Save it in smaller pieces.';
+/** A larger row group is decoded in windows. Each reads the group's bytes again, so their number is bounded. */
+const [WINDOW_ROWS, MOST_WINDOWS] = [2 ** 20, 16];
 
-/** The stock one fails on an empty page, such as the dictionary of a column of nulls. */
-function unpackLz4(packed: Uint8Array, length: number): Uint8Array {
-  const bytes = new Uint8Array(length);
-  decompressBlock(packed, bytes, 0, packed.length, 0);
-  return bytes;
+const parsers = { timestampFromNanoseconds: (nanoseconds: bigint) => nanoseconds };
+
+/** A damaged page may state any size, but none is larger than its column. */
+function compressorsUpTo(most: number): Compressors {
+  // hyparquet-compressors 1.1.2 fails on an empty LZ4 page, such as the dictionary of a column of nulls.
+  const all = Object.entries({ ...compressors, LZ4_RAW: unpackLz4Block });
+  return Object.fromEntries(
+    all.map(([codec, unpack]) => [
+      codec,
+      (packed: Uint8Array, length: number) => {
+        expectSound(length >= 0 && length <= most, 'a page is larger than its column');
+        return unpack(packed, length);
+      },
+    ]),
+  );
 }
 
-const compressors = { ...stockCompressors, LZ4_RAW: unpackLz4 };
-const parsers = { ...DEFAULT_PARSERS, timestampFromNanoseconds: (ticks: bigint) => ticks };
+const elementsOf = ({ element, children }: SchemaTree): SchemaElement[] => [
+  exactElement(element),
+  ...children.flatMap(elementsOf),
+];
 
-const bufferOf = (file: Sliceable) => ({
-  byteLength: file.size,
-  slice: (start: number, end = file.size) => file.slice(start, end).arrayBuffer(),
-});
-
-/** A page at a time, as a row group may have millions of rows. */
-async function* flatPages(
-  file: Sliceable,
-  chunk: ColumnMetaData,
-  root: SchemaTree,
-  tree: SchemaTree,
-  { element }: ParquetField,
-): AsyncGenerator<Stored> {
-  const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
-  const bytes = new ByteReader(chunksOf(file, start, start + Number(chunk.total_compressed_size)));
-  const decoder = {
-    ...chunk,
-    pathInSchema: chunk.path_in_schema,
-    element,
-    schemaPath: [root, tree],
-    parsers,
-    compressors,
-    utf8: false,
-  };
-  let dictionary: Stored | undefined;
-  let unpackedDictionary: DecodedArray | undefined;
-  for (;;) {
-    const head = readerOf(await bytes.peek(PAGE_HEADER_BYTES));
-    if (head.view.byteLength === 0) return;
-    const header = parquetHeader(head);
-    checkHeldBytes(header.uncompressed_page_size, 'a page of the file', REMEDY);
-    await bytes.take(head.offset);
-    const page = await bytes.take(header.compressed_page_size);
-    let cells = barePage(page, header, decoder, dictionary);
-    if (!cells) {
-      unpackedDictionary ??= dictionary && (unpacked(dictionary) as DecodedArray);
-      const reader = readerOf(chunk.codec === 'UNCOMPRESSED' ? concatenated([page]) : page);
-      const { data = [] } = readPage(reader, header, decoder, unpackedDictionary, 0);
-      cells = (header.type === 'DICTIONARY_PAGE' ? convert(data, decoder) : data) as Cells;
-    }
-    if (header.type === 'DICTIONARY_PAGE') dictionary = cells;
-    else yield cells;
-  }
-}
-
-/** Lists and records are put together by the library, a row group at a time. */
-async function* nestedPages(
-  file: Sliceable,
+/** The pages of some rows of one column. The library is shown a file of only that column and group, as it finds columns by name. */
+async function readPages(
+  file: AsyncBuffer,
   metadata: FileMetaData,
-  name: string,
+  tree: SchemaTree,
+  group: RowGroup,
   rowStart: number,
   rowEnd: number,
-): AsyncGenerator<Stored> {
-  const pages: Cells[] = [];
+): Promise<Cells[]> {
+  const size = group.columns.reduce((sum, { meta_data }) => sum + Number(meta_data?.total_uncompressed_size), 0);
+  checkHeldBytes(size, 'a column of one row group', 'Save the file with smaller row groups.');
+  const schema = [{ ...metadata.schema[0], num_children: 1 }, ...elementsOf(tree)];
+  const chunks: { columnData: ArrayLike<unknown>; rowStart: number; rowEnd: number }[] = [];
   await parquetRead({
-    file: bufferOf(file),
-    metadata,
-    compressors,
-    columns: [name],
+    file,
+    metadata: { ...metadata, schema, row_groups: [group], num_rows: group.num_rows },
     rowStart,
     rowEnd,
-    onComplete: (rows) => pages.push(rows.map(([value]) => value)),
+    parsers,
+    utf8: false,
+    compressors: compressorsUpTo(size),
+    onChunk: (chunk) => chunks.push(chunk),
   });
-  yield* pages;
+  const end = chunks.at(-1)?.rowEnd ?? 0;
+  expectSound(end >= rowEnd && end <= group.num_rows, 'a column has the wrong number of values');
+  return chunks.map((chunk) => {
+    const cells = sliceCells(
+      chunk.columnData as Cells,
+      Math.max(0, rowStart - chunk.rowStart),
+      rowEnd - chunk.rowStart,
+    );
+    if (!Array.isArray(cells)) return cells;
+    // The library gives undefined for an absent list or record, and for a number that its dictionary lacks.
+    expectSound(tree.children.length > 0 || !cells.includes(undefined), 'a value is not in its dictionary');
+    return cells;
+  });
 }
 
-/** Hands out a column's cells in the lengths that are asked for, which the pages of different columns do not share. */
-function cellReader(pages: AsyncGenerator<Stored>, { cellOf }: ParquetField): (length: number) => Promise<Stored> {
-  let page: Stored = [];
+/** Hands out a column's cells in the lengths that are asked for, as the pages of different columns end at different rows. */
+function cellTaker(pages: Cells[]): (length: number) => Cells {
   let at = 0;
-  return async (length) => {
-    const pieces: Stored[] = [];
+  return (length) => {
+    const pieces: Cells[] = [];
     for (let needed = length; needed > 0; ) {
-      if (at === page.length) {
-        const { done, value } = await pages.next();
-        if (done) throw new Error('a column has too few values');
-        [page, at] = [value, 0];
-      }
-      const count = Math.min(needed, page.length - at);
-      pieces.push(sliceColumn(page, at, at + count));
-      at += count;
-      needed -= count;
+      const piece = sliceCells(pages[0], at, at + needed);
+      pieces.push(piece);
+      needed -= piece.length;
+      at += piece.length;
+      if (at === pages[0].length) at -= (pages.shift() as Cells).length;
     }
-    const cells = joinColumns(pieces);
-    return cellOf ? Array.from(cells as Cells, (value) => (value === null ? null : cellOf(value as never))) : cells;
+    return joinCells(pieces);
   };
 }
 
-export async function readParquet(input: Input): Promise<Reading> {
-  const file = await input.seekable();
-  const metadata = await parquetMetadataAsync(bufferOf(file), { geoparquet: false });
-  const root = parquetSchema(metadata);
-  checkColumns(root.children.length);
-  const columns = root.children.map(parquetField);
+export async function readParquet(input: Input): Promise<FileContent> {
+  const source = await input.seekable();
+  const inFile = (at: number): number => Math.min(Math.max(at || 0, 0), source.size);
+  const file: AsyncBuffer = {
+    byteLength: source.size,
+    // A range outside the file comes back short, and fails when it is decoded. The library would leave a rejection unhandled.
+    slice: (start, end = source.size) => source.slice(inFile(start), inFile(Math.max(start, end))).arrayBuffer(),
+  };
+  const metadata = await parquetMetadataAsync(file, { geoparquet: false });
+  const trees = parquetSchema(metadata).children;
+  checkColumns(trees.length);
+  const rows = Number(metadata.num_rows);
+  const counts = metadata.row_groups.map((group) => Number(group.num_rows));
+  expectSound(
+    counts.every((count) => count >= 0) && counts.reduce((a, b) => a + b, 0) === rows,
+    'its row groups do not add up to its rows',
+  );
+  const types = trees.map(parquetType);
+  const leafCounts = trees.map((tree) => elementsOf(tree).filter(({ num_children }) => !num_children).length);
+
   async function* blocks(): AsyncGenerator<Block> {
     let before = 0;
-    for (const group of metadata.row_groups) {
-      const end = before + Number(group.num_rows);
-      const chunks = new Map(
-        group.columns.map(({ meta_data }) => [meta_data?.path_in_schema[0], meta_data as ColumnMetaData]),
-      );
-      const readers = root.children.map((tree, i) => {
-        const chunk = chunks.get(tree.element.name) as ColumnMetaData;
-        if (!isNested(tree)) return cellReader(flatPages(file, chunk, root, tree, columns[i]), columns[i]);
-        checkHeldBytes(Number(chunk.total_uncompressed_size), 'a nested column of one row group', REMEDY);
-        return cellReader(nestedPages(file, metadata, tree.element.name, before, end), columns[i]);
-      });
-      while (before < end) {
-        const length = Math.min(rowsPerBlock(readers.length), end - before);
-        yield numberedBlock(await Promise.all(readers.map((read) => read(length))), length, before);
-        before += length;
+    for (const [i, group] of metadata.row_groups.entries()) {
+      const chunks: ColumnChunk[] = group.columns.toReversed();
+      const own = leafCounts.map((count) => ({ ...group, columns: chunks.splice(-count).reverse() }));
+      expectSound(chunks.length === 0, 'it has data that belong to no column');
+      const window = Math.max(WINDOW_ROWS, Math.ceil(counts[i] / MOST_WINDOWS));
+      for (let start = 0; start < counts[i]; ) {
+        const end = Math.min(counts[i], start + window);
+        const columns: ((length: number) => Cells)[] = [];
+        for (const [column, tree] of trees.entries())
+          columns.push(cellTaker(await readPages(file, metadata, tree, own[column], start, end)));
+        while (start < end) {
+          const length = Math.min(rowsPerBlock(trees.length), end - start);
+          yield numberedBlock(
+            columns.map((take, column) => cellsOf(types[column], take(length))),
+            length,
+            before,
+          );
+          start += length;
+          before += length;
+        }
       }
     }
   }
-  return { fields: columns.map(({ field }) => field), blocks: blocks(), rows: Number(metadata.num_rows) };
+  return { fields: trees.map(({ element }, i) => ({ ...types[i].field, name: element.name })), blocks: blocks(), rows };
 }

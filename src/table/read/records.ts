@@ -1,15 +1,14 @@
 import Papa from 'papaparse';
-import { numberedBlock } from '../blocks.js';
 import { isBlank } from '../cells.js';
 import { TableError } from '../errors.js';
 import { MAX_ROW_LENGTH } from '../limits.js';
-import type { Block, Cell } from '../types.js';
-import { simpleColumns } from './simple-rows.js';
+import type { Cell } from '../types.js';
 
 /** Columns that are lined up with spaces have more of them than the one that separates. */
 const QUOTED_OR_PADDING = /("[^"]*"?)|^ +| +(?=[ \r\n])/gm;
 
-const FOOT_LENGTH = 2 ** 13;
+/** A stray quote makes the parser run on to the end of its text. So after one it gets a little, and then twice as much each time. */
+const SMALLEST_WINDOW = 64;
 
 /** A row of a text file or a sheet, of any length. */
 export interface Row {
@@ -18,18 +17,20 @@ export interface Row {
   cells: Cell[];
   /** Whether an empty line comes before it. */
   afterGap: boolean;
+  fault?: string;
 }
 
 /** Splits text that arrives in pieces into rows, and drops the empty ones. */
 export class RowSplitter {
-  /** The first row whose quotes do not pair up. What follows it cannot be trusted. */
-  badQuoteLine: number | undefined;
+  /** The row in which a quote stays open to the end of the file. */
+  unclosedLine: number | undefined;
+  /** The text of a row that has not ended. */
+  unfinished = '';
   private readonly delimiter: string;
   private readonly newline: '\n' | '\r';
   private line: number;
   private afterGap = false;
-  private unfinished = '';
-  private parsedLength = 0;
+  private triedLength = 0;
 
   constructor(delimiter: string, newline: '\n' | '\r', firstLine: number) {
     this.delimiter = delimiter;
@@ -37,60 +38,62 @@ export class RowSplitter {
     this.line = firstLine;
   }
 
-  /**
-   * Takes in a piece and, if its rows are simple, gives them as a block. The last of the text stays behind, as it may be the
-   * table's foot.
-   */
-  simpleBlock(piece: string, width: number, needsRows: (text: string) => boolean): Block | undefined {
-    this.unfinished += piece;
-    if (this.newline !== '\n' || this.parsedLength > piece.length) return undefined;
-    const end = this.unfinished.lastIndexOf('\n', this.unfinished.length - FOOT_LENGTH) + 1;
-    const text = this.unfinished.slice(0, end);
-    const columns = end > 1 && !needsRows(text) ? simpleColumns(text, this.delimiter, width) : undefined;
-    if (!columns) return undefined;
-    const block = numberedBlock(columns, columns[0].length, this.line - 1);
-    this.unfinished = this.unfinished.slice(end);
-    this.line += block.length;
-    this.afterGap = false;
-    this.parsedLength = 0;
-    return block;
-  }
-
   split(piece: string, last: boolean): Row[] {
-    const { delimiter, newline } = this;
+    const { newline } = this;
     this.unfinished += piece;
     // A long row is tried again only when it has doubled, which keeps the work in step with its length.
-    if (!last && this.unfinished.length < Math.min(2 * this.parsedLength, MAX_ROW_LENGTH)) return [];
-    const joined = last && !this.unfinished.endsWith(newline) ? this.unfinished + newline : this.unfinished;
-    const text = delimiter === ' ' ? joined.replace(QUOTED_OR_PADDING, '$1') : joined;
-    const { data, errors, meta }: Papa.ParseResult<string[]> = new Papa.Parser({ delimiter, newline }).parse(
-      text,
-      0,
-      !last,
-    );
-    const firstBadRow = errors[0]?.row;
-    const [hasQuotes, hasReturns] = [text.includes('"'), text.includes('\r')];
+    if (!last && this.unfinished.length < Math.min(2 * this.triedLength, MAX_ROW_LENGTH)) return [];
+    const text = last && !this.unfinished.endsWith(newline) ? this.unfinished + newline : this.unfinished;
+    const lineEnd = (from: number): number => text.indexOf(newline, from) + 1;
+    const end = text.lastIndexOf(newline) + 1;
     const rows: Row[] = [];
-    for (let i = 0; i < data.length; i++) {
-      const cells = data[i];
-      if (i === firstBadRow) this.badQuoteLine ??= this.line;
-      if (hasReturns && cells[cells.length - 1].endsWith('\r')) cells.push((cells.pop() as string).slice(0, -1));
-      const isEmpty = cells.every(isBlank);
-      if (!isEmpty) rows.push({ line: this.line, cells, afterGap: this.afterGap });
-      this.afterGap = isEmpty;
-      this.line++;
-      if (!hasQuotes) continue;
-      for (const cell of cells) if (cell.includes(newline)) this.line += cell.split(newline).length - 1;
+    let start = 0;
+    for (let window = end; start < end; window *= 2) {
+      const [stop, firstLine] = [lineEnd(Math.min(start + window, end - 1)), this.line];
+      const error = this.parse(text.slice(start, stop), rows);
+      if (!error) start = stop;
+      for (let line = firstLine; error && line < this.line; line++) start = lineEnd(start);
+      if (error?.code === 'InvalidQuotes') {
+        this.parse(
+          text.slice(start, lineEnd(start)),
+          rows,
+          'a quoted cell has text after its closing quote, or is not closed',
+        );
+        [start, window] = [lineEnd(start), SMALLEST_WINDOW];
+      } else if (error && stop === end) break;
     }
-    this.unfinished = text.slice(meta.cursor);
-    this.parsedLength = this.unfinished.length;
-    if (this.unfinished.length > MAX_ROW_LENGTH) throw rowTooLong(this.line);
+    this.unfinished = text.slice(start);
+    this.triedLength = this.unfinished.length;
+    if (this.triedLength > MAX_ROW_LENGTH) throw rowTooLong(this.line);
+    if (last && start < end) this.unclosedLine = this.line;
     return rows;
+  }
+
+  /** Adds the rows of whole lines, up to the first error. A line with a `fault` is split without regard to its quotes. */
+  private parse(lines: string, rows: Row[], fault?: string): Papa.ParseError | undefined {
+    const { delimiter, newline } = this;
+    const text = delimiter === ' ' ? lines.replace(QUOTED_OR_PADDING, '$1') : lines;
+    const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline, ...(fault && { fastMode: true }) });
+    const [hasQuotes, hasReturns, firstLine] = [text.includes('"'), text.includes('\r'), this.line];
+    // Lines may end in either way, so a row's last return is dropped, unless it is within quotes.
+    const endsInQuotes = text.includes('\r"') ? text.split(newline).map((line) => line.trimEnd().endsWith('"')) : [];
+    for (let i = 0, count = errors[0]?.row ?? data.length - 1; i < count; i++) {
+      const [cells, line] = [data[i], this.line++];
+      if (hasQuotes) for (const cell of cells) if (cell.includes(newline)) this.line += cell.split(newline).length - 1;
+      if (hasReturns && !endsInQuotes[this.line - 1 - firstLine])
+        while (cells[cells.length - 1].endsWith('\r')) cells.push((cells.pop() as string).slice(0, -1));
+      const isEmpty = cells.every(isBlank);
+      if (!isEmpty)
+        rows.push(fault ? { line, cells, afterGap: this.afterGap, fault } : { line, cells, afterGap: this.afterGap });
+      this.afterGap = isEmpty;
+    }
+    return errors[0];
   }
 }
 
 export function rowTooLong(line: number): TableError {
   return new TableError(
+    'limit',
     `line ${line}: the row runs past the limit of ${MAX_ROW_LENGTH} characters. Is a quote left open?`,
   );
 }

@@ -1,6 +1,8 @@
 // Rows that sum up others, by their names or by their numbers.
-import { textOf } from '../cells.js';
-import { parseNumber } from '../numbers.js';
+
+import { quoted } from '../../util/wording.js';
+import { isBlank, textOf } from '../cells.js';
+import { looksNumeric, parseNumber } from '../numbers.js';
 import type { Cell } from '../types.js';
 import type { Row } from './records.js';
 
@@ -28,21 +30,46 @@ export function isNamedSubtotal({ cells }: Row): boolean {
   return false;
 }
 
+export const KEEP_TOTALS = 'To read totals, pass --keep-totals.';
+export const NAMED_ROWS = 3;
+
+export function labelIn({ cells }: Row): Cell {
+  return cells.find((cell) => !isBlank(cell) && !looksNumeric(cell)) ?? null;
+}
+
+export function rowText({ cells }: Row): string {
+  return cells
+    .slice(0, SUMMED_COLUMNS)
+    .map((cell) => textOf(cell))
+    .join(' ')
+    .trim();
+}
+
+/** The first of so many rows, for a note. */
+export function namedRows(rows: Row[], count: number, unit: string): string {
+  const named = rows.slice(0, NAMED_ROWS).map((row) => `${unit} ${row.line} (${quoted(rowText(row))})`);
+  return `${named.join(', ')}${count > NAMED_ROWS ? ` and ${count - NAMED_ROWS} more` : ''}`;
+}
+
+/** What the last digit of a number is worth. */
+export function lastDigitOf(cell: Cell): number {
+  const text = textOf(cell);
+  return 10 ** -((text.match(/[.,](\d+)\D*$/)?.[1].length ?? 0) + (text.includes('%') ? 2 : 0));
+}
+
 function numberIn(cell: Cell): number {
   const byPoint = parseNumber(textOf(cell), '.');
   return Number.isNaN(byPoint) ? parseNumber(textOf(cell), ',') : byPoint;
 }
 
-/** Whether most of a row's numbers are the sums or means of those above them, to the digits that it shows. */
-export function sumsUp(row: Row, above: Row[], kind: 'sum' | 'mean'): boolean {
+/** Whether most of a row's numbers are the means of those above them, to the digits that it shows. */
+export function holdsMeans(row: Row, above: Row[]): boolean {
   const agreements = row.cells.slice(0, SUMMED_COLUMNS).flatMap((cell, column) => {
     const stated = numberIn(cell);
     if (!stated) return [];
     const values = above.map(({ cells }) => numberIn(cells[column])).filter(Number.isFinite);
-    const actual = values.reduce((sum, value) => sum + value, 0) / (kind === 'mean' ? values.length : 1);
-    const text = textOf(cell);
-    const decimals = (text.match(/[.,](\d+)/)?.[1].length ?? 0) + (text.includes('%') ? 2 : 0);
-    return Math.abs(actual - stated) <= 0.5 * 10 ** -decimals + 1e-9 * Math.abs(stated);
+    const actual = values.reduce((sum, value) => sum + value, 0) / values.length;
+    return Math.abs(actual - stated) <= lastDigitOf(cell) / 2 + 1e-9 * Math.abs(stated);
   });
   const agreeing = agreements.filter(Boolean).length;
   return above.length > 1 && agreeing > Math.max(1, agreements.length / 2);

@@ -1,13 +1,10 @@
-import type { SchemaElement, SchemaTree } from 'hyparquet';
-import { ParquetWriter } from 'hyparquet-writer';
-import { rowsIn } from '../stored.js';
-import type { CellType, Content, Field } from '../types.js';
+import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
+import type { Cells, CellType, Content, Field } from '../types.js';
 import { storedGroups } from './groups.js';
 import { distinctNames } from './names.js';
-import { PieceWriter, writeChunk } from './parquet-chunks.js';
 
 const GROUP_ROWS = 2 ** 16;
-const GROUP_CELLS = 2 ** 21;
+const JUDGED_CELLS = 256;
 
 const UNITS = { 3: 'MILLIS', 6: 'MICROS', 9: 'NANOS' } as const;
 
@@ -30,6 +27,14 @@ function elementOf({ type, clock }: Field, name: string): SchemaElement {
   return element;
 }
 
+/** Such values gain little from a dictionary or from Snappy, and are written several times faster without. */
+function seldomRepeats(cells: Cells): boolean {
+  const count = Math.min(cells.length, JUDGED_CELLS);
+  return (
+    new Set(Array.from({ length: count }, (_, i) => cells[Math.floor((i * cells.length) / count)])).size > 0.9 * count
+  );
+}
+
 export async function* parquetBytes(content: Content): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const { fields } = content;
   const names = distinctNames(fields);
@@ -37,23 +42,23 @@ export async function* parquetBytes(content: Content): AsyncGenerator<Uint8Array
     { name: 'root', num_children: fields.length },
     ...fields.map((field, i) => elementOf(field, names[i])),
   ];
-  const writer = new PieceWriter();
-  const parquet = new ParquetWriter({
-    writer,
-    schema: schema as ConstructorParameters<typeof ParquetWriter>[0]['schema'],
-    statistics: false,
-  });
-  const children = schema
-    .slice(1)
-    .map((element): SchemaTree => ({ element, children: [], count: 1, path: [element.name] }));
-  const root: SchemaTree = { element: schema[0], children, count: schema.length, path: [] };
-  for await (const group of storedGroups(content, GROUP_ROWS, GROUP_CELLS)) {
-    const columns = group.map((pieces, i) => writeChunk(writer, pieces, [root, children[i]]));
-    const size = columns.reduce((sum, { meta_data }) => sum + (meta_data?.total_uncompressed_size ?? 0n), 0n);
-    parquet.row_groups.push({ columns: columns as never, total_byte_size: size, num_rows: BigInt(rowsIn(group[0])) });
-    parquet.num_rows += BigInt(rowsIn(group[0]));
-    yield* writer.take();
+  const writer = new ByteWriter();
+  const parquet = new ParquetWriter({ writer, schema, statistics: false });
+  const flush = (): Uint8Array<ArrayBuffer> => {
+    const bytes = new Uint8Array(writer.getBuffer());
+    writer.index = 0;
+    return bytes;
+  };
+  for await (const columns of storedGroups(content, GROUP_ROWS)) {
+    const columnData = columns.map((cells, i) => ({
+      name: names[i],
+      data: cells as unknown[],
+      offsetIndex: false,
+      ...(seldomRepeats(cells) && ({ encoding: 'PLAIN', codec: 'UNCOMPRESSED' } as const)),
+    }));
+    await parquet.write({ columnData, rowGroupSize: columns[0].length });
+    yield flush();
   }
   await parquet.finish();
-  yield* writer.take();
+  yield flush();
 }

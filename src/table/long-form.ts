@@ -1,0 +1,54 @@
+// Recognises a table that has one row for each sample and part.
+import { SUM_TOLERANCE } from '../index.js';
+import { isBlank, labelOf } from './cells.js';
+import { looksNumeric } from './numbers.js';
+import type { Block } from './types.js';
+
+const SAMPLE_ROWS = 2000;
+const SEARCHED_COLUMNS = 30;
+const VALUE_NAME = /value|count|vote|share|amount|abundance|percent|reads|mass/i;
+
+interface Clues {
+  /** The column that names the parts, if that is known. */
+  part?: number;
+  /** Whether each sample's values have to add up to 1 or 100. */
+  closed?: boolean;
+}
+
+function isClosed(samples: string[], values: string[]): boolean {
+  const sums = new Map<string, number>();
+  for (const [row, sample] of samples.entries())
+    sums.set(sample, (sums.get(sample) ?? 0) + Number.parseFloat(values[row].replace(',', '.')));
+  const closed = [...sums.values()].filter((sum) =>
+    [1, 100].some((whole) => Math.abs(sum / whole - 1) <= SUM_TOLERANCE),
+  );
+  return closed.length > 1 && closed.length >= 0.8 * sums.size;
+}
+
+/** The option that would read the table as a long one. Undefined unless two columns repeat, and together tell the rows apart. */
+export function longRemedy(names: string[], { columns }: Block, clues: Clues = {}): string | undefined {
+  const all = columns.slice(0, SEARCHED_COLUMNS).map((cells, column) => {
+    const labels = Array.from(cells.slice(0, SAMPLE_ROWS), labelOf);
+    const isNumeric = 2 * labels.filter(looksNumeric).length > labels.filter((label) => !isBlank(label)).length;
+    return { column, labels, isNumeric, distinct: new Set(labels).size };
+  });
+  const repeating = all.filter(({ labels, distinct }) => distinct > 1 && distinct < labels.length);
+  const isNamedValue = (column: number): number => Number(VALUE_NAME.test(names[column]));
+  const values = all
+    .filter(({ isNumeric }) => isNumeric)
+    .sort((a, b) => isNamedValue(b.column) - isNamedValue(a.column) || b.distinct - a.distinct);
+  for (const sample of repeating) {
+    for (const part of repeating) {
+      if (part === sample || part.isNumeric || part.column !== (clues.part ?? part.column)) continue;
+      if (new Set(sample.labels.map((label, row) => `${label}\n${part.labels[row]}`)).size < sample.labels.length)
+        continue;
+      const value = values.find(
+        (other) => other !== sample && (!clues.closed || isClosed(sample.labels, other.labels)),
+      );
+      if (!value) continue;
+      const list = [sample, part, value].map(({ column }) => names[column].trim() || `@${column + 1}`).join();
+      return `If it has one row for each sample and part, pass --long ${/^[\w.,@-]+$/.test(list) ? list : `'${list}'`}.`;
+    }
+  }
+  return undefined;
+}

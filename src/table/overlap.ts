@@ -1,0 +1,116 @@
+// Parts that contain one another are no composition, as they count the same amounts twice.
+
+import { quoted } from '../util/wording.js';
+import { TableError } from './errors.js';
+import { parseLineage } from './lineage.js';
+import { NumberReader } from './number-reader.js';
+import type { Table } from './types.js';
+
+export const SAMPLE_ROWS = 1000;
+
+/** Runs of columns are tried among at most so many. */
+export const SEARCHED_COLUMNS = 200;
+
+/** Rounding may leave a taxon a little below the sum of its members. */
+const ROUNDING = 0.98;
+
+/** The first rows' values of some parts, row by row, with 0 for what is no number. */
+export function sampleValues(table: Table, columns: readonly number[]): Float64Array[] {
+  const rows = [...Array(Math.min(SAMPLE_ROWS, table.preview.length)).keys()];
+  // The whole of the first block settles the decimal mark, as it does when the rows are read.
+  const values = new NumberReader(table, table.preview, columns).read(columns, true);
+  return rows.map((row) =>
+    values
+      .subarray(row * columns.length, (row + 1) * columns.length)
+      .map((value) => (Number.isFinite(value) ? Math.abs(value) : 0)),
+  );
+}
+
+/**
+ * For each column that lies within another, the nearest such. It is empty unless the numbers bear that out, as some programs
+ * name the reads that they cannot place further by the bare lineage.
+ */
+export function parentColumns(table: Table, columns: readonly number[]): Map<number, number> {
+  const paths = columns.map((column) => {
+    const { name } = table.fields[column];
+    return parseLineage(name)?.taxa.map((taxon) => taxon.name) ?? [name.trim()];
+  });
+  const byPath = new Map(paths.map((path, i) => [path.join(';'), i]));
+  const pairs = paths.flatMap((path, child) => {
+    for (let depth = path.length - 1; depth > 0; depth--) {
+      const parent = byPath.get(path.slice(0, depth).join(';'));
+      if (parent !== undefined) return { child, parent };
+    }
+    return [];
+  });
+  if (pairs.length === 0) return new Map();
+  const [parents, exceeded] = [new Set(pairs.map(({ parent }) => parent)), new Set<number>()];
+  for (const values of sampleValues(table, columns)) {
+    const members = new Float64Array(columns.length);
+    for (const { child, parent } of pairs) members[parent] += values[child];
+    for (const parent of parents) if (values[parent] < ROUNDING * members[parent]) exceeded.add(parent);
+  }
+  if (2 * exceeded.size > parents.size) return new Map();
+  return new Map(pairs.map(({ child, parent }) => [columns[child], columns[parent]]));
+}
+
+/** How far a sum of rounded numbers may be from the rounded sum. Counts are exact. */
+function roundingOf(rows: Float64Array[]): number {
+  const fits = (scale: number): boolean =>
+    rows.every((row) => row.every((value) => Math.abs(value * scale - Math.round(value * scale)) < 1e-6));
+  const scale = [1, 10, 100, 1e3, 1e4, 1e5].find(fits) ?? 1e6;
+  return scale === 1 ? 0 : 1.5 / scale;
+}
+
+/** A column that is the sum of a run of others in every row, and in enough rows that it is no chance. */
+function findSum(rows: Float64Array[], width: number): { sum: number; first: number; last: number } | undefined {
+  const [rounding, neededRows] = [roundingOf(rows), Math.max(3, Math.log2(width) + 1)];
+  for (let sum = 0; sum < width; sum++) {
+    const clear = rows.filter((row) => row[sum] > 20 * rounding);
+    if (clear.length < neededRows) continue;
+    const tolerance = (row: Float64Array): number => rounding + 1e-6 * row[sum];
+    const holds = (first: number, last: number): boolean => {
+      const telling = new Set<number>();
+      for (const row of rows) {
+        const members = row.subarray(first, last + 1);
+        if (Math.abs(members.reduce((a, b) => a + b) - row[sum]) > tolerance(row)) return false;
+        if (members.filter((value) => value > 2 * rounding).length > 1) telling.add(row[sum]);
+      }
+      return telling.size >= neededRows;
+    };
+    // One row narrows the search to the runs that add up there.
+    const [row] = clear;
+    for (let first = 0; first < width; first++) {
+      for (let last = first, total = 0; last < width && last !== sum; last++) {
+        total += row[last];
+        if (total > row[sum] + tolerance(row)) break;
+        if (total >= row[sum] - tolerance(row) && holds(first, last)) return { sum, first, last };
+      }
+    }
+  }
+  return undefined;
+}
+
+export function refuseNestedTaxa(table: Table, columns: readonly number[]): void {
+  for (const [child, parent] of parentColumns(table, columns))
+    throw new TableError(
+      'rank',
+      `${table.name}: the parts are taxa of several ranks, and ${quoted(table.fields[parent].name)} contains ${quoted(table.fields[child].name)}.`,
+      'Choose one rank with --rank, such as --rank phylum.',
+    );
+}
+
+/** Throws if the names or the first rows show that one of the parts contains others. */
+export function refuseOverlap(table: Table, parts: readonly number[]): void {
+  refuseNestedTaxa(table, parts);
+  // A sum of parts that was made here has had its terms checked.
+  if (parts.length < 3 || parts.length > SEARCHED_COLUMNS || table.keepsTotals || table.preview.partFaults) return;
+  const found = findSum(sampleValues(table, parts), parts.length);
+  if (!found) return;
+  const [sum, first, last] = [found.sum, found.first, found.last].map((i) => quoted(table.fields[parts[i]].name));
+  throw new TableError(
+    'parts',
+    `${table.name}: the column ${sum} is the sum of ${first} to ${last}, so they cannot all be parts.`,
+    'Name the parts with --parts. If it is a part after all, pass --keep-totals.',
+  );
+}

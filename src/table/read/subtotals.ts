@@ -1,0 +1,162 @@
+// Finds the rows in mid-table that are the sums of their neighbours.
+import { textOf } from '../cells.js';
+import { looksNumeric, markShownBy, parseDigits, parseNumber } from '../numbers.js';
+import type { Cell, DecimalMark } from '../types.js';
+import type { Note } from './format.js';
+import type { Row } from './records.js';
+import { isNamedSubtotal, isTotalLabel, KEEP_TOTALS, labelIn, lastDigitOf, NAMED_ROWS, namedRows } from './totals.js';
+
+/** Running sums are kept of so many columns, which are chosen by so many rows. */
+const [SUMMED_COLUMNS, JUDGED_ROWS, JUDGED_COLUMNS] = [6, 50, 500];
+
+/** A subtotal may sum up so many groups before it. */
+const REMEMBERED_GROUPS = 100;
+
+/** A row that is not called a total has to match the sums in so many digits. */
+const CONVINCING_DIGITS = 5;
+
+/** No rounding explains a larger difference. */
+const MOST_ROUNDING = 0.02;
+
+/** The sums of the summed columns over some rows, and then the number of those rows. */
+type Sums = Float64Array;
+
+/** The first few rows of a kind, and their number. */
+class Tally {
+  readonly rows: Row[] = [];
+  count = 0;
+
+  add(row: Row): void {
+    if (this.count++ < NAMED_ROWS) this.rows.push(row);
+  }
+}
+
+export class Subtotals {
+  private readonly columns: number[];
+  private readonly mark: DecimalMark;
+  private readonly unit: string;
+  private readonly values: Float64Array;
+  private readonly sums: Sums;
+  /** The sums where the table and each of the last groups began. */
+  private readonly starts: Sums[];
+  private readonly leftOut = new Tally();
+  /** Rows that look like totals and are read as data. */
+  private readonly suspects = new Tally();
+  /** The last row, unless it has been reported, and whether it holds the sums of those above. */
+  private last: Row | undefined;
+  private lastSumsUp = false;
+
+  constructor(firstRows: Row[], unit: string) {
+    const top = firstRows.slice(0, JUDGED_ROWS).map(({ cells }) => cells.slice(0, JUDGED_COLUMNS));
+    const amounts = (top[0] ?? []).map(
+      (_, column) => top.filter((cells) => looksNumeric(cells[column]) && /[1-9]/.test(textOf(cells[column]))).length,
+    );
+    // Of equals those at the right, as years and codes tend to come first.
+    this.columns = [...amounts.keys()]
+      .filter((column) => amounts[column] > 0)
+      .sort((a, b) => amounts[b] - amounts[a] || b - a)
+      .slice(0, SUMMED_COLUMNS);
+    this.mark = top.some((cells) => cells.some((cell) => markShownBy(cell) === ',')) ? ',' : '.';
+    this.unit = unit;
+    this.values = new Float64Array(this.columns.length);
+    this.sums = new Float64Array(this.columns.length + 1);
+    this.starts = [this.sums.slice()];
+  }
+
+  /** The rows without the subtotals. */
+  pass(rows: Row[], examinesLabels: boolean): Row[] {
+    const { columns, values, sums, starts } = this;
+    const isNamed = (row: Row): boolean => examinesLabels && isNamedSubtotal(row);
+    return rows.filter((row, i) => {
+      if (row.afterGap) this.startGroup();
+      const start = starts[starts.length - 1];
+      let isNear = false;
+      for (let k = 0; k < columns.length; k++) {
+        const value = this.numberIn(row.cells[columns[k]]);
+        const reach = MOST_ROUNDING * value;
+        isNear ||= Math.abs(sums[k] - start[k] - value) < reach || Math.abs(sums[k] - value) < reach;
+        values[k] = value;
+      }
+      const named = isNamed(row);
+      const verdict = named || isNear ? this.judge(row, named, () => this.sumsBelow(rows, i, isNamed)) : 'data';
+      if (verdict === 'data' || verdict === 'perhaps') {
+        this.last = row;
+        this.lastSumsUp = verdict === 'perhaps';
+      } else {
+        (verdict === 'total' ? this.leftOut : this.suspects).add(row);
+        this.last = undefined;
+      }
+      if (verdict !== 'total') {
+        for (let k = 0; k < columns.length; k++) sums[k] += values[k];
+        sums[columns.length]++;
+      }
+      if (!this.last) this.startGroup();
+      return verdict !== 'total';
+    });
+  }
+
+  end(note: Note): void {
+    const { leftOut, suspects, last, unit } = this;
+    if (last && (this.lastSumsUp || isTotalLabel(labelIn(last)))) suspects.add(last);
+    if (leftOut.count > 0)
+      note(
+        'totals-left-out',
+        `left out the rows that are sums of others: ${namedRows(leftOut.rows, leftOut.count, unit)}.`,
+        KEEP_TOTALS,
+      );
+    if (suspects.count > 0)
+      note(
+        'totals-read',
+        `read as data what may be totals: ${namedRows(suspects.rows, suspects.count, unit)}. Delete any that are.`,
+      );
+  }
+
+  private startGroup(): void {
+    if (this.starts.push(this.sums.slice()) > REMEMBERED_GROUPS) this.starts.splice(1, 1);
+  }
+
+  private numberIn(cell: Cell | undefined): number {
+    if (typeof cell !== 'string') return Number(cell) || 0;
+    const value = parseDigits(cell, this.mark.charCodeAt(0));
+    return Number.isNaN(value) ? (cell && parseNumber(cell, this.mark)) || 0 : value;
+  }
+
+  /** Of the rows down to the next total, as a group's total may stand above it. */
+  private sumsBelow(rows: Row[], from: number, isNamed: (row: Row) => boolean): Sums {
+    const sums = new Float64Array(this.sums.length);
+    for (let i = from + 1; i < rows.length && !isNamed(rows[i]); i++) {
+      for (const [k, column] of this.columns.entries()) sums[k] += this.numberIn(rows[i].cells[column]);
+      sums[this.columns.length]++;
+    }
+    return sums;
+  }
+
+  /** The digits in which the row matches the sums, or 0 unless most of its numbers do. A year or a share need not. */
+  private matchingDigits({ cells }: Row, sums: Sums, named: boolean): number {
+    const count = sums[this.columns.length];
+    let [stated, matching, digits] = [0, 0, 0];
+    for (const [k, value] of this.values.entries()) {
+      if (value === 0 && !(sums[k] > 0 && looksNumeric(cells[this.columns[k]]))) continue;
+      const unit = lastDigitOf(cells[this.columns[k]]);
+      const rounding = named ? Math.min(((count + 1) * unit) / 2, MOST_ROUNDING * Math.abs(value)) : 0;
+      stated++;
+      if (Math.abs(sums[k] - value) > Math.max(rounding, unit / 2) + 1e-9 * Math.abs(value)) continue;
+      matching++;
+      digits += Math.log10(1 + Math.abs(value) / unit);
+    }
+    const needed = count === 1 ? stated : named ? stated / 2 : Math.max(2, (stated + 1) / 2);
+    return count >= (named ? 1 : 2) && matching >= needed ? digits : 0;
+  }
+
+  private judge(row: Row, named: boolean, below: () => Sums): 'total' | 'suspect' | 'perhaps' | 'data' {
+    const starts = named ? this.starts : [this.starts[0], this.starts[this.starts.length - 1]];
+    const groups = starts.map((start) => this.sums.map((sum, k) => sum - start[k]));
+    if (named)
+      return [...groups, below()].some((sums) => this.matchingDigits(row, sums, true) > 0) ? 'total' : 'suspect';
+    if (!groups.some((sums) => this.matchingDigits(row, sums, false) > 0)) return 'data';
+    if (/^(all|sums?)\b/i.test(textOf(labelIn(row)))) return 'total';
+    const convincing = groups.find((sums) => this.matchingDigits(row, sums, false) >= CONVINCING_DIGITS);
+    // The third row of a steady rise from zero is the sum of the first two.
+    return convincing ? (convincing[this.columns.length] > 2 ? 'total' : 'suspect') : 'perhaps';
+  }
+}

@@ -1,0 +1,30 @@
+import { quoted } from '../util/wording.js';
+import { textOf } from './cells.js';
+import { numericColumns } from './guess.js';
+import type { Rows, Table } from './types.js';
+
+/** Among so many columns at the left is the one that names the rows, if any does. */
+const LABEL_COLUMNS = 5;
+
+/** The text column that best tells the first rows apart. */
+function labelColumn(table: Table, used: readonly number[]): number | undefined {
+  const left = [...table.fields.keys()].slice(0, LABEL_COLUMNS).filter((column) => !used.includes(column));
+  const numeric = numericColumns(table, left);
+  const worth = (column: number): number =>
+    new Set(Array.from(table.preview.columns[column].slice(0, 100))).size +
+    Number(/name/i.test(table.fields[column].name));
+  return left.filter((column) => !numeric.includes(column)).sort((a, b) => worth(b) - worth(a))[0];
+}
+
+/** Gives a function that names one of the valid rows by the file's own line and by its label, such as `line 14, "Aberavon"`. */
+export function rowNamer(table: Table, parts: readonly number[]): (rows: Rows, row: number) => string {
+  const column = labelColumn(table, parts);
+  const prefix = `${table.name}: `;
+  return ({ block, indices }, i) => {
+    const row = indices?.[i] ?? i;
+    const full = table.place(block, row);
+    const place = full.startsWith(prefix) ? full.slice(prefix.length) : full;
+    const label = column === undefined ? undefined : quoted(textOf(block.columns[column][row]));
+    return label && !place.includes(label) ? `${place}, ${label}` : place;
+  };
+}

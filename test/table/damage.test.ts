@@ -1,0 +1,93 @@
+// A file with one byte changed, or cut short, is refused by name or keeps its number of rows.
+import { gzipSync } from 'node:zlib';
+import { expect, it } from 'vitest';
+import { Random } from '../../harness/random.js';
+import { cellsOf, fixture, open, written } from './support.js';
+
+const MUTATIONS = 120;
+const CSV = 'site,a,b\nA,1,2\nB,3,4.5\nC,6,7\n';
+
+const FILES = {
+  ...Object.fromEntries(
+    [
+      'snappy.parquet',
+      'lz4.parquet',
+      'zstd.parquet',
+      'pages.parquet',
+      'lz4.arrow',
+      'zstd.arrows',
+      'polars-lz4.arrow',
+      'int64.npy',
+      'fortran.npy',
+      'survey.xlsx',
+    ].map((name) => [name, async () => fixture(name)]),
+  ),
+  ...Object.fromEntries(
+    ['parquet', 'arrow', 'arrows'].map((format) => [`our ${format}`, async () => written(await open(CSV), format)]),
+  ),
+  gzip: async () => gzipSync(CSV),
+};
+
+/**
+ * hyparquet 1.35 never returns from a version 2 page whose header has lost its last fields, so these files are changed in their
+ * footers only. That can go when the library checks the header.
+ */
+const WITH_VERSION_2_PAGES = ['zstd.parquet', 'our parquet'];
+
+function* mutationsOf(original, first) {
+  const draws = new Random(1).floats(2 * MUTATIONS, 0, 1);
+  for (let i = 0; i < MUTATIONS; i++) {
+    const at = first + Math.floor(draws[2 * i] * (original.length - first));
+    const value = [0, 0x7f, 0xff, original[at] ^ 1, Math.floor(256 * draws[2 * i + 1])][i % 5];
+    if (i % 16 === 15) yield [`cut at ${at}`, original.subarray(0, at)];
+    else yield [`${value} at ${at}`, Uint8Array.from(original).fill(value, at, at + 1)];
+  }
+}
+
+it.each(Object.keys(FILES))('%s never reads as another number of rows', async (name) => {
+  const original = await FILES[name]();
+  const { length } = await cellsOf(await open(original));
+  const wrong = [];
+  let refused = 0;
+  // Without its signature, a file is text.
+  const first = WITH_VERSION_2_PAGES.includes(name)
+    ? original.length - 8 - original.readInt32LE(original.length - 8)
+    : 8;
+  for (const [change, bytes] of mutationsOf(original, first)) {
+    const result = await open(bytes)
+      .then(cellsOf)
+      .catch((error) => error);
+    if (result.name === 'TableError' && result.message.startsWith('in: ')) refused++;
+    else if (result.length !== length) wrong.push(`${change}: ${result.message ?? result.length}`);
+  }
+  expect(wrong).toEqual([]);
+  expect(refused).toBeGreaterThan(MUTATIONS / 16);
+});
+
+it('refuses an Arrow file in which any one list of the metadata is two billion long', async () => {
+  const original = await written(await open(CSV), 'arrow');
+  const codes = new Set();
+  for (let at = 11; at < original.length; at += 4) {
+    const bytes = Uint8Array.from(original).fill(0x7f, at, at + 1);
+    codes.add(
+      await open(bytes)
+        .then(cellsOf)
+        .then(
+          ({ length }) => length,
+          ({ code }) => code,
+        ),
+    );
+  }
+  expect([...codes].filter((code) => code !== 'limit' && code !== 'empty').sort()).toEqual([4, 'damaged']);
+});
+
+it('refuses an Arrow file or a Parquet file whose index lists no rows', async () => {
+  const arrow = await written(await open(CSV), 'arrow');
+  // The footer's one entry for a batch follows its count, and starts with the batch's offset.
+  const count = arrow.lastIndexOf(new Uint8Array(Int32Array.of(1, 8, 0).buffer));
+  await expect(open(arrow.fill(0, count, count + 1))).rejects.toThrow('does not list all its batches');
+  const parquet = await written(await open(CSV), 'parquet');
+  // In the footer, the file's 3 rows come just before its list of one row group.
+  const rows = parquet.lastIndexOf(Buffer.from([0x16, 6, 0x19, 0x1c])) + 1;
+  await expect(open(parquet.fill(0, rows, rows + 1))).rejects.toThrow('do not add up to its rows');
+});
