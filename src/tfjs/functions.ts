@@ -2,8 +2,8 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { checkKeys } from '../util/checks.js';
 import { show } from '../util/show.js';
-import { stopGradient } from './autodiff.js';
 import { partsOf } from './kernels.js';
+import { maskRows } from './mask.js';
 import { entropy, klDivergence, logLikelihood, mean } from './operations.js';
 
 export interface LossOptions {
@@ -66,13 +66,10 @@ function lossOf(x: tf.Tensor, eta: tf.Tensor): tf.Tensor {
   return tf.neg(logLikelihood(x, eta));
 }
 
-/** Rows of weight 0 are replaced by a valid row first, as 0 × NaN would spoil the loss and every derivative. */
+/** Rows of weight 0 are first replaced by a valid row, so that what they held can neither throw nor give NaN. */
 function weightedLossOf(x: tf.Tensor, eta: tf.Tensor, weights: tf.Tensor): tf.Tensor {
-  const [noLoss, noLogits] = [weights, eta].map(({ shape }) => tf.fill(shape, 0));
-  const [countedRows, countedParts] = [noLoss, noLogits].map((zeros) => stopGradient(tf.notEqual(weights, zeros)));
-  const validX = tf.where(countedParts, x, tf.fill(x.shape, 1 / partsOf(x)));
-  const validEta = tf.where(countedParts, eta, noLogits);
-  return tf.where(countedRows, tf.mul(weights, lossOf(validX, validEta)), noLoss);
+  const loss = lossOf(maskRows(x, weights, 1 / partsOf(x)), maskRows(eta, weights, 0));
+  return maskRows(tf.mul(weights, loss), weights, 0);
 }
 
 /** Minus the log-likelihood of each composition in `yTrue` under its `logits`, along the last axis. */

@@ -123,7 +123,8 @@ function describeHardRows(user, expectRight) {
         weights: vector(2, 0, 0, 0),
       };
       const steps = stepsIn('ccLoss', counted, order);
-      const padded = steps.map(({ of, along }) => ({ of, along: [...along, ...Array(3 * along.length).fill(1)] }));
+      // What flows back into those rows is ignored too.
+      const padded = steps.map(({ of, along }) => ({ of, along: [...along, ...Array(3 * along.length).fill(NaN)] }));
       const { values } = await user.evaluate('ccLoss', inputs, padded);
       const width = values.length / 4;
       expectClose(values.slice(0, width), reference('ccLoss', counted, steps), TOLERANCE);
