@@ -1,11 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type OpenModule, openModule } from '../harness/browser.js';
+import { ISOLATED } from '../harness/isolation.js';
 import { ROOT } from '../scripts/set-up.mjs';
 import type * as Cases from './cases.js';
-
-/** Only an isolated page has the threads that the peers use on wasm. */
-export const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
 
 export function tfjsWasmUrls(): Record<string, string> {
   const folder = join(ROOT, 'node_modules/@tensorflow/tfjs-backend-wasm/dist');

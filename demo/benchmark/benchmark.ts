@@ -40,7 +40,7 @@ async function copyReport(): Promise<void> {
 export async function start(): Promise<void> {
   const adapter = (await gpuEngine())?.adapter;
   byId('benchmark-backend').textContent = adapter
-    ? `It runs on ${describeAdapter(adapter)}.`
+    ? `It runs on your CPU, and on ${describeAdapter(adapter)}.`
     : 'WebGPU is not available here, so it runs on the CPU alone.';
   const task = new Task('benchmark');
   const [rateChart, errorChart] = [new Chart(byId('rate-chart')), new Chart(byId('error-chart'))];

@@ -14,7 +14,8 @@ export interface Curve extends Series {
 const COLOURS: Record<Contender, string> = {
   kernel: 'var(--violet)',
   arrays: 'var(--teal)',
-  cpu: 'var(--grey)',
+  cpuFloat32: 'var(--blue)',
+  cpuFloat64: 'var(--grey)',
   closedFormGpu: 'var(--orange)',
   closedFormCpu: 'var(--red)',
 };
@@ -82,7 +83,8 @@ export function errorCurves(result: BenchmarkResult): Curve[] {
   });
   return [
     curve(`${deviceName(result)}, float32, worst fixture`, COLOURS.arrays, ({ gpu }) => gpu?.error),
-    curve('CPU, float64, worst fixture', COLOURS.cpu, ({ cpu }) => cpu.error),
+    curve('CPU, float32, worst fixture', COLOURS.cpuFloat32, ({ cpuFloat32 }) => cpuFloat32.error),
+    curve('CPU, float64, worst fixture', COLOURS.cpuFloat64, ({ cpuFloat64 }) => cpuFloat64.error),
     curve('Closed form, float32, median row', COLOURS.closedFormGpu, ({ closedForm }) => closedForm?.medianError),
   ].filter(({ points }) => points.length > 0);
 }

@@ -3,7 +3,7 @@ import { type Precision, pastBounds, worstErrors } from '../../harness/errors.js
 import { parseVectors, type VectorBatch } from '../../harness/vectors.js';
 import oracle from '../../test/fixtures/oracle.jsonl?raw';
 import { closedFormErrors } from './closed-form-errors.js';
-import type { Conformance, Verdict } from './types.js';
+import type { Conformance, Engines, Verdict } from './types.js';
 
 const FIRST_ORDER = ['logNormalizer', 'logLikelihood', 'entropy', 'mean', 'logLikelihoodGradient'] as const;
 
@@ -27,17 +27,17 @@ async function verdictOf(engine: Engine<FloatArray>, precision: Precision, batch
   return { error, failed: [...failed] };
 }
 
-/** Holds both engines to the test suite's bounds, on batches that have the same K. */
+/** Holds the engines to the test suite's bounds, on batches that have the same K. */
 export async function checkConformance(
   batches: VectorBatch[],
-  gpu: Engine | undefined,
-  cpu: Engine<Float64Array>,
+  { gpu, cpuFloat32, cpuFloat64 }: Engines,
 ): Promise<Conformance> {
   return {
     parts: batches[0].parts,
     rows: batches.reduce((sum, { rows }) => sum + rows, 0),
     gpu: gpu && (await verdictOf(gpu, 'float32', batches)),
-    cpu: await verdictOf(cpu, 'float64', batches),
+    cpuFloat32: await verdictOf(cpuFloat32, 'float32', batches),
+    cpuFloat64: await verdictOf(cpuFloat64, 'float64', batches),
     closedForm: closedFormErrors(batches[0].parts),
   };
 }

@@ -28,7 +28,8 @@ export function contenderLabels(result: BenchmarkResult): [Contender, string][] 
     ['kernel', `${device}, kernel alone`],
     ['arrays', `${device}, arrays in and out`],
     ['closedFormGpu', `Closed form, ${device}`],
-    ['cpu', 'CPU, float64'],
+    ['cpuFloat32', 'CPU, float32'],
+    ['cpuFloat64', 'CPU, float64'],
     ['closedFormCpu', 'Closed form, CPU'],
   ];
   return labels.filter(([name]) => result.rates.some(({ contender }) => contender === name));
@@ -44,17 +45,23 @@ export function timedParts({ rates }: BenchmarkResult): number[] {
   return [...new Set(rates.map(({ parts }) => parts))];
 }
 
-export function failuresOf({ gpu, cpu }: Conformance): string[] {
-  return [...(gpu?.failed.map((name) => `WebGPU ${name}`) ?? []), ...cpu.failed.map((name) => `CPU ${name}`)];
+export function failuresOf({ gpu, cpuFloat32, cpuFloat64 }: Conformance): string[] {
+  const verdicts = { WebGPU: gpu, 'CPU float32': cpuFloat32, 'CPU float64': cpuFloat64 };
+  return Object.entries(verdicts).flatMap(
+    ([where, verdict]) => verdict?.failed.map((name) => `${where} ${name}`) ?? [],
+  );
 }
 
 export function showError(error: number): string {
   return error === Infinity ? 'no number' : error.toExponential(1);
 }
 
-export function whereItRan({ adapter }: BenchmarkResult): string {
-  if (!adapter) return 'WebGPU is not available here, so only the CPU was measured.';
-  return `Measured on ${describeAdapter(adapter)}.${adapter.software ? ' These are not a GPU’s figures.' : ''}`;
+export function whereItRan({ adapter, cores }: BenchmarkResult): string {
+  const cpu = `The CPU has ${cores} ${cores === 1 ? 'core' : 'cores'}.`;
+  const byDefault = 'Without a hardware GPU, the library’s default is the CPU in float32.';
+  if (!adapter) return `WebGPU is not available here, so only the CPU was measured. ${cpu} ${byDefault}`;
+  const measured = `Measured on ${describeAdapter(adapter)}.`;
+  return adapter.software ? `${measured} These are not a GPU’s figures. ${cpu} ${byDefault}` : `${measured} ${cpu}`;
 }
 
 export function rateTable(result: BenchmarkResult): TextTable {
@@ -73,16 +80,26 @@ export function rateTable(result: BenchmarkResult): TextTable {
 export function conformanceTable(result: BenchmarkResult): TextTable {
   const device = result.adapter ? [`${deviceName(result)}, worst`] : [];
   return {
-    header: ['K', 'Rows', 'Bounds', ...device, 'CPU, worst', 'Closed form, median', 'Closed form is wrong on'],
+    header: [
+      'K',
+      'Rows',
+      'Bounds',
+      ...device,
+      'CPU float32, worst',
+      'CPU float64, worst',
+      'Closed form, median',
+      'Closed form is wrong on',
+    ],
     rows: result.conformance.map((entry) => {
-      const { parts, rows, gpu, cpu, closedForm } = entry;
+      const { parts, rows, gpu, cpuFloat32, cpuFloat64, closedForm } = entry;
       const failures = failuresOf(entry);
       return [
         showCount(parts),
         showCount(rows),
         failures.length === 0 ? 'met' : `FAILED: ${failures.join(', ')}`,
         ...(gpu ? [showError(gpu.error)] : []),
-        showError(cpu.error),
+        showError(cpuFloat32.error),
+        showError(cpuFloat64.error),
         closedForm ? showError(closedForm.medianError) : '',
         closedForm ? `${closedForm.wrong} of ${closedForm.rows}` : '',
       ];
@@ -104,15 +121,16 @@ export function headlines(result: BenchmarkResult): [string, string][] {
   const { conformance, adapter } = result;
   const failed = conformance.filter((entry) => failuresOf(entry).length > 0);
   const rows = conformance.reduce((sum, entry) => sum + entry.rows, 0);
-  const worst = Math.max(...conformance.map(({ gpu, cpu }) => (gpu ?? cpu).error));
-  const device = adapter ? deviceName(result) : 'CPU';
+  const worst = Math.max(...conformance.flatMap(({ gpu, cpuFloat32 }) => [gpu?.error ?? 0, cpuFloat32.error]));
+  const onDevice = speedHeadlines(result, deviceName(result), 'arrays', 'closedFormGpu');
+  const onCpu = speedHeadlines(result, 'CPU', 'cpuFloat32', 'closedFormCpu');
   return [
     failed.length === 0
       ? ['Passed', `All ${showCount(rows)} fixture rows are within bounds`]
       : ['FAILED', `Out of bounds at K = ${failed.map(({ parts }) => parts).join(', ')}`],
-    [showError(worst), `Worst error of log Z (${device})`],
-    ...speedHeadlines(result, device, 'arrays', 'closedFormGpu'),
-    ...speedHeadlines(result, 'CPU', 'cpu', 'closedFormCpu'),
+    [showError(worst), 'Worst error of log Z in float32'],
+    // What a user gets by default comes first.
+    ...(adapter?.software ? [...onCpu, ...onDevice] : [...onDevice, ...onCpu]),
   ];
 }
 

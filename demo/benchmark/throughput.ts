@@ -1,8 +1,8 @@
-import { type Engine, evaluateSync } from 'continuous-categorical';
+import type { Engine, FloatArray } from 'continuous-categorical';
 import { dispatchTimer, hostTimer, timeInTurn } from '../../bench/timing.js';
 import { Random } from '../../harness/random.js';
 import type { Rival } from './rivals.js';
-import type { Contender, Rate } from './types.js';
+import type { Contender, Engines, Rate } from './types.js';
 
 export const THROUGHPUT_PARTS = [3, 10, 32, 100, 1000, 50_000];
 
@@ -10,7 +10,7 @@ const OUTPUTS = ['logNormalizer', 'logNormalizerGradient'] as const;
 const ROUNDS = 3;
 
 /** Logits in a batch: enough to fill a GPU, and few enough for a CPU to take a fraction of a second. */
-const VALUES = { hardware: 2 ** 23, software: 2 ** 20, cpu: 2 ** 19 };
+const VALUES = { hardware: 2 ** 23, software: 2 ** 20, cpu: 2 ** 21 };
 /** A call that is shorter is repeated, as some browsers' clocks count whole milliseconds. */
 const SHORTEST_MS = 40;
 
@@ -57,14 +57,14 @@ async function kernelEntry(engine: Engine, device: GPUDevice, parts: number, val
 }
 
 /** Times log Z plus its gradient, for logits uniform in ±6, by each contender that there is. */
-export async function measureRates(parts: number, gpu: Engine | undefined, rivals: Rival[]): Promise<Rate[]> {
+export async function measureRates(parts: number, engines: Engines, rivals: Rival[]): Promise<Rate[]> {
+  const { gpu } = engines;
   const kind = gpu?.adapter?.software ? 'software' : 'hardware';
-  const entries = [arraysEntry('cpu', parts, VALUES.cpu, (eta) => evaluateSync({ parts, eta }, OUTPUTS))];
+  const entryOf = (contender: Contender, engine: Engine<FloatArray>, values: number): Entry =>
+    arraysEntry(contender, parts, values, (eta) => engine.evaluate({ parts, eta }, OUTPUTS));
+  const entries = (['cpuFloat32', 'cpuFloat64'] as const).map((name) => entryOf(name, engines[name], VALUES.cpu));
   if (gpu?.device) {
-    entries.push(
-      arraysEntry('arrays', parts, VALUES[kind], (eta) => gpu.evaluate({ parts, eta }, OUTPUTS)),
-      await kernelEntry(gpu, gpu.device, parts, VALUES[kind]),
-    );
+    entries.push(entryOf('arrays', gpu, VALUES[kind]), await kernelEntry(gpu, gpu.device, parts, VALUES[kind]));
   }
   for (const { contender, form, pairs, compute } of rivals.filter(({ mostParts }) => parts <= mostParts)) {
     const size = contender === 'closedFormGpu' ? kind : 'software';

@@ -5,12 +5,16 @@ import { answer } from '../ui/worker-side.js';
 import { checkConformance, fixturesUpTo } from './conformance.js';
 import { openRivals } from './rivals.js';
 import { measureRates, THROUGHPUT_PARTS } from './throughput.js';
-import type { BenchmarkRequest, BenchmarkResult } from './types.js';
+import type { BenchmarkRequest, BenchmarkResult, Engines } from './types.js';
 
 answer<BenchmarkRequest, BenchmarkResult>(async ({ largestParts, useGpu }, report) => {
-  const cpu = await createEngine({ backend: 'cpu' });
-  const gpu = useGpu ? await gpuEngine() : undefined;
-  const result: BenchmarkResult = { adapter: gpu?.adapter, conformance: [], rates: [], notes: [] };
+  const engines: Engines = {
+    gpu: useGpu ? await gpuEngine() : undefined,
+    cpuFloat32: await createEngine({ backend: 'cpu', precision: 'float32' }),
+    cpuFloat64: await createEngine({ backend: 'cpu' }),
+  };
+  const [adapter, cores] = [engines.gpu?.adapter, navigator.hardwareConcurrency];
+  const result: BenchmarkResult = { adapter, cores, conformance: [], rates: [], notes: [] };
   const fixtures = fixturesUpTo(largestParts);
   const cases = THROUGHPUT_PARTS.filter((parts) => parts <= largestParts);
   let done = 0;
@@ -18,12 +22,12 @@ answer<BenchmarkRequest, BenchmarkResult>(async ({ largestParts, useGpu }, repor
 
   for (const batches of fixtures) {
     begin(`Checking the fixtures at K = ${showCount(batches[0].parts)}…`);
-    result.conformance.push(await checkConformance(batches, gpu, cpu));
+    result.conformance.push(await checkConformance(batches, engines));
   }
-  const rivals = await openRivals(!!gpu, result.notes);
+  const rivals = await openRivals(!!engines.gpu, result.notes);
   for (const parts of cases) {
     begin(`Timing K = ${showCount(parts)}…`);
-    result.rates.push(...(await measureRates(parts, gpu, rivals)));
+    result.rates.push(...(await measureRates(parts, engines, rivals)));
   }
   return result;
 });

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { expect, it } from 'vitest';
 import { checkConformance } from '../../demo/benchmark/conformance.js';
 import { headlines, markdownReport } from '../../demo/benchmark/report.js';
@@ -11,6 +12,7 @@ import {
   expectNoSidewaysScroll,
   figuresOf,
   goToSlowPart,
+  onlyInChrome,
   press,
   resultsOf,
   textOf,
@@ -42,7 +44,7 @@ async function run(page, largest) {
   await resultsOf(page, 'benchmark');
 }
 
-const ON_CPU = ['CPU, float64', 'Closed form, CPU'];
+const ON_CPU = ['CPU, float32', 'CPU, float64', 'Closed form, CPU'];
 const dotsOf = (page, chart) => page.$$eval(`${chart} circle`, (dots) => dots.length);
 
 it('checks and times the adapter, and copies the report', async () => {
@@ -60,15 +62,14 @@ it('checks and times the adapter, and copies the report', async () => {
 
   const [, ...checked] = await cellsOf(page, '#conformance-table');
   expect(checked.map((cells) => cells.slice(0, 3))).toEqual(fixtureCounts(10).map((cells) => [...cells, 'met']));
-  for (const [, , , gpu, cpu] of checked) {
-    // An error this large shows that float32 did the work.
-    expect(Number(gpu)).toBeGreaterThan(1e-9);
-    expect(Number(gpu)).toBeLessThanOrEqual(2e-6);
-    expect(Number(cpu)).toBeLessThanOrEqual(1e-13);
-  }
+  const inFloat32 = checked.flatMap((cells) => cells.slice(3, 5)).map(Number);
+  // An error this large shows that float32 did the work.
+  expect(Math.min(...inFloat32)).toBeGreaterThan(1e-9);
+  expect(Math.max(...inFloat32)).toBeLessThanOrEqual(2e-6);
+  expect(Math.max(...checked.map((cells) => cells[5]))).toBeLessThanOrEqual(1e-13);
   // The closed form is sound at K = 2 and has lost digits by K = 10.
-  expect(Number(checked[0][5])).toBeLessThan(1e-6);
-  expect(Number(checked.at(-1)[5])).toBeGreaterThan(10 * checked[0][5]);
+  expect(Number(checked[0][6])).toBeLessThan(1e-6);
+  expect(Number(checked.at(-1)[6])).toBeGreaterThan(10 * checked[0][6]);
   expect(checked.at(-1).at(-1)).toBe('33 of 101');
   expect(await textOf(page, '#error-rules')).toContain('undivided, is off by more than 0.001');
 
@@ -77,19 +78,20 @@ it('checks and times the adapter, and copies the report', async () => {
   expect(header).toEqual(['K', ...names]);
   expect(rates.map(([parts]) => parts)).toEqual(['3', '10']);
   for (const cell of rates.flatMap((cells) => cells.slice(1))) expect(rateOf(cell)).toBeGreaterThan(0);
-  const [, , arrays, closedForm] = rates[1].map(rateOf);
+  const [, , arrays, closedForm, cpuFloat32] = rates[1].map(rateOf);
   const figures = await figuresOf(page, '#benchmark-figures');
   expect(figures[`All ${fixtureParts.filter((parts) => parts <= 10).length} fixture rows are within bounds`]).toBe(
     'Passed',
   );
-  expect(Number(figures[`Worst error of log Z (${device})`])).toBe(Math.max(...checked.map((cells) => cells[3])));
+  expect(Number(figures['Worst error of log Z in float32'])).toBe(Math.max(...inFloat32));
+  expect(rateOf(figures['Rows of 10 parts a second (CPU)'])).toBe(cpuFloat32);
   expect(rateOf(figures[`Rows of 10 parts a second (${device})`])).toBe(arrays);
   const form = rates[1][3].split(', ')[1];
   const ratio = rateOf(figures[`As fast as the closed form at its fastest (${device}, ${form})`]);
   expect(ratio / (arrays / closedForm)).toBeCloseTo(1, 0.8);
   expect([await dotsOf(page, '#rate-chart'), await dotsOf(page, '#error-chart')]).toEqual([
     2 * names.length,
-    3 * checked.length,
+    4 * checked.length,
   ]);
 
   await page.evaluate('navigator.clipboard.writeText = async (text) => { window.copied = text; }');
@@ -139,7 +141,7 @@ it('reports a device whose answers are out of bounds', async () => {
     },
   };
   const batches = readVectors(ORACLE_FILE).filter(({ parts }) => parts === 5);
-  const conformance = [await checkConformance(batches, faulty, cpu)];
+  const conformance = [await checkConformance(batches, { gpu: faulty, cpuFloat32: cpu, cpuFloat64: cpu })];
   const report = markdownReport({ adapter: { name: 'acme', software: false }, conformance, rates: [], notes: [] }, '');
   expect(report).toContain('Measured on your GPU, acme.');
   expect(report).toContain('- Out of bounds at K = 5: FAILED');
@@ -166,4 +168,19 @@ it('starts on a click that came before its script had loaded', async () => {
   await release();
   await page.waitForSelector('#benchmark-part[aria-busy=false]');
   expect(await page.$eval('#benchmark-running', ({ hidden }) => hidden)).toBe(false);
+});
+
+it('lets the CPU engine run WebAssembly in workers of its own', async (context) => {
+  onlyInChrome(context, 'run code in a worker');
+  if (availableParallelism() < 2) context.skip('With one core, the engine starts no worker.');
+  const page = await playground.open('benchmark', { webgpu: false });
+  const enginesWorker = new Promise((resolve) => {
+    page.on('workercreated', async (worker) => {
+      if ((await worker.evaluate('name').catch(String)) === 'continuous-categorical') resolve(worker);
+    });
+  });
+  await press(page, '#run-benchmark');
+  const emptyModule = 'Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)';
+  const compiled = await (await enginesWorker).evaluate(`WebAssembly.compile(${emptyModule}).then(() => 'compiled')`);
+  expect(compiled).toBe('compiled');
 });
