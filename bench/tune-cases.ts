@@ -2,9 +2,11 @@
 import type { RowOutputName, RowResults } from '../harness/errors.js';
 import { Random } from '../harness/random.js';
 import { engineOn } from '../src/engine/engine.js';
+import { referenceFor } from '../src/engine/evaluate-sync.js';
 import { gpuBackend } from '../src/gpu/backend.js';
 import { DeviceKeeper } from '../src/gpu/device-keeper.js';
 import type { Batch, Engine } from '../src/index.js';
+import type { Operation } from '../src/operations/operation.js';
 import { CANDIDATES } from './candidates.js';
 import { fastestCopyKernel } from './copy-kernel.js';
 import type { Figure, Settings } from './findings.js';
@@ -28,7 +30,8 @@ const engines = new Map<string, Engine>();
 
 async function engineFor(candidate: string): Promise<Engine> {
   const device = (await sharedEngine()).device as GPUDevice;
-  const open = () => engineOn(gpuBackend(new DeviceKeeper(device, false, CANDIDATES[candidate])));
+  const open = () =>
+    engineOn(gpuBackend<Operation>(new DeviceKeeper(device, false, CANDIDATES[candidate]), referenceFor));
   const engine = engines.get(candidate) ?? (open() as Engine);
   engines.set(candidate, engine);
   return engine;

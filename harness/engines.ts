@@ -21,12 +21,16 @@ import {
   sampledErrors,
   worstErrors,
 } from './errors.js';
-import { deviceTakenForHardware, disguised, plainDevice } from './gpu.js';
+import { deviceTakenForHardware, disguised, plainDevice, rewritingShaders } from './gpu.js';
 import { hardLogits } from './hard-rows.js';
+import { asOnLawfulDriver } from './lawful-driver.js';
 import { Random } from './random.js';
 
-/** The CPU, or the GPU with the tiling for that kind of adapter, whatever the adapter really is. */
-export type EngineName = 'cpu' | 'float32 cpu' | 'hardware' | 'software';
+/**
+ * The CPU, or the GPU with the tiling for that kind of adapter, whatever the adapter really is. The last two have the
+ * hardware tiling on a driver that errs upwards, or downwards, as far as it may.
+ */
+export type EngineName = 'cpu' | 'float32 cpu' | 'hardware' | 'software' | 'high' | 'low';
 
 const HARD_VALUES = 2 ** 15;
 
@@ -35,9 +39,11 @@ const engines = new Map<EngineName, Promise<Engine<FloatArray>>>();
 async function open(name: EngineName): Promise<Engine<FloatArray>> {
   if (name === 'cpu') return createEngine({ backend: 'cpu', threads: 1 });
   if (name === 'float32 cpu') return createEngine({ backend: 'cpu', precision: 'float32', threads: 1 });
-  // The one gets subgroups where the adapter has them, and the other covers the path without.
-  const device = name === 'hardware' ? await deviceTakenForHardware() : disguised(await plainDevice(), true);
-  return createEngine({ device });
+  // The software tiling covers the path without subgroups.
+  const device = name === 'software' ? disguised(await plainDevice(), true) : await deviceTakenForHardware();
+  if (name === 'high' || name === 'low')
+    rewritingShaders(device, (code) => asOnLawfulDriver(code, name === 'high' ? 1 : -1));
+  return createEngine({ device, backend: 'webgpu' });
 }
 
 export function engineNamed(name: EngineName): Promise<Engine<FloatArray>> {

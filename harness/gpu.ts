@@ -12,6 +12,13 @@ export function disguised(device: GPUDevice, isFallbackAdapter: boolean): GPUDev
   return Object.defineProperty(device, 'adapterInfo', { value });
 }
 
+/** Passes every shader's text through `rewrite` on its way to the driver. */
+export function rewritingShaders(device: GPUDevice, rewrite: (code: string) => string): GPUDevice {
+  const createShaderModule = device.createShaderModule.bind(device);
+  device.createShaderModule = (descriptor) => createShaderModule({ ...descriptor, code: rewrite(descriptor.code) });
+  return device;
+}
+
 /** With subgroups where the adapter has them. */
 export async function deviceTakenForHardware(): Promise<GPUDevice> {
   const adapter = await requestAdapter();

@@ -27,9 +27,15 @@ export function isFloat32(values: NumberArray | undefined): values is Float32Arr
   return typeName(values) === 'Float32Array';
 }
 
+/** Whether `floatsOf` gives float32, which then loses nothing. */
+export function fitsFloat32(values: NumberArray): boolean {
+  return isFloat32(values) || typeName(values) === 'Float16Array';
+}
+
 /** A view where the type allows one. Anything but a number becomes NaN, so that null is never read as 0. */
 export function floatsOf(values: NumberArray, start = 0, end = values.length): FloatArray {
   if (isFloat32(values) || typeName(values) === 'Float64Array') return (values as FloatArray).subarray(start, end);
+  if (fitsFloat32(values)) return new Float32Array((values as FloatArray).subarray(start, end));
   const floats = new Float64Array(end - start);
   for (let i = start; i < end; i++) {
     const value = values[i];

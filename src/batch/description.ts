@@ -38,6 +38,8 @@ export interface Output {
   takes?: Role;
   /** For a total: the output whose rows it adds up. */
   sumOf?: string;
+  /** Its error bound in float32, if not the usual one for its rank and order. */
+  bound?: number;
   /** Whether its values are row numbers, and so whole. An invalid row then gets NO_INDEX in place of NaN. */
   isIndex?: boolean;
 }

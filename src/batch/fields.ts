@@ -1,3 +1,4 @@
+import { type Example, lambdaExample, logitsExample, sharesExample, uniformExample } from './examples.js';
 import { isModerate, isTooWide, SMALLEST_MEAN, SUM_TOLERANCE, TESTED_SUM_TOLERANCE } from './limits.js';
 
 export interface RowFault {
@@ -10,6 +11,7 @@ export interface RowFault {
 export interface FieldRule {
   accepts(value: number): boolean;
   expected: string;
+  example: Example;
   /** For a row whose entries are all accepted. */
   faultOf?(row: number[], close: boolean): RowFault | undefined;
 }
@@ -52,17 +54,27 @@ function tinyMeanFault(row: number[]): RowFault | undefined {
 export const WEIGHTS: FieldRule = {
   accepts: (value) => value >= 0 && value < Infinity,
   expected: 'a finite number, 0 or more',
+  example: uniformExample(0, 2),
 };
 
 export const PARAMETER_FORMS: Record<string, FieldRule> = {
   eta: {
     accepts: (value) => value < Infinity,
     expected: 'a finite number, or -Infinity for an absent part',
+    example: logitsExample,
     faultOf: (row) => noneAbove(row, -Infinity, 'has no present part: every entry is -Infinity') ?? spreadFault(row),
   },
-  lambda: { ...WEIGHTS, faultOf: (row) => noneAbove(row, 0, 'has no present part: every entry is 0') },
+  lambda: {
+    ...WEIGHTS,
+    example: lambdaExample,
+    faultOf: (row) => noneAbove(row, 0, 'has no present part: every entry is 0'),
+  },
 };
 
-export const SHARES: FieldRule = { ...WEIGHTS, faultOf: sharesFault };
-export const MEAN: FieldRule = { ...WEIGHTS, faultOf: (row, close) => sharesFault(row, close) ?? tinyMeanFault(row) };
-export const VECTOR: FieldRule = { accepts: isModerate, expected: 'a number from -1e30 to 1e30' };
+export const SHARES: FieldRule = { ...WEIGHTS, example: sharesExample, faultOf: sharesFault };
+export const MEAN: FieldRule = { ...SHARES, faultOf: (row, close) => sharesFault(row, close) ?? tinyMeanFault(row) };
+export const VECTOR: FieldRule = {
+  accepts: isModerate,
+  expected: 'a number from -1e30 to 1e30',
+  example: uniformExample(-4, 4),
+};

@@ -8,6 +8,8 @@ import { cpuBackend } from '../cpu/backend.js';
 import { requestAdapter, summariseAdapter } from '../gpu/adapter.js';
 import { type GpuBackend, gpuBackend } from '../gpu/backend.js';
 import { DeviceKeeper, requestDevice } from '../gpu/device-keeper.js';
+import { DriverError } from '../gpu/errors.js';
+import type { KernelStage } from '../gpu/kernel.js';
 import { type Batch, batchJob, type EvaluateOptions } from '../operations/batch.js';
 import { DIVERGENCE, divergenceJob } from '../operations/divergence.js';
 import { EVALUATE } from '../operations/evaluate.js';
@@ -19,7 +21,8 @@ import { SAMPLE, sampleJob } from '../operations/sample.js';
 import { checkChoice, checkInteger, checkKeys } from '../util/checks.js';
 import { FailureLatch } from '../util/failure-latch.js';
 import { show } from '../util/show.js';
-import { type EngineInternals, type PrepareOptions, runOne, type Stage, stageFor } from './internals.js';
+import { referenceFor } from './evaluate-sync.js';
+import { type EngineInternals, type PrepareOptions, runOne, stageFor } from './internals.js';
 import { ARRAY_TYPES, checkPrecision } from './precision.js';
 import { Scheduler } from './scheduler.js';
 import { streamBatches } from './stream.js';
@@ -28,7 +31,7 @@ import type { Engine, EngineOptions } from './types.js';
 const BATCH_OPERATIONS = [EVALUATE, MIX];
 const OPERATIONS = [EVALUATE, MIX, DIVERGENCE, MGF, SAMPLE, INVERSE];
 
-export function stageOfPrepare(options: PrepareOptions & { parts: unknown }): Stage {
+export function stageOfPrepare(options: PrepareOptions & { parts: unknown }): KernelStage {
   return stageFor(OPERATIONS, options, ['parts'], () => ({ parts: checkParts(options.parts) }));
 }
 
@@ -40,15 +43,25 @@ function isSmall(job: Job): boolean {
   return !job.draws && (job.rows * valuesPerRow(job) + job.parameterRows * job.parts) * costOf(job) <= MAX_SMALL_VALUES;
 }
 
-/** With both back ends, the CPU takes the small calls. */
-export function engineOn(gpu: GpuBackend | undefined, cpu?: Backend<Operation>): Engine<FloatArray> {
+/** With both back ends, the CPU takes the calls whose kernels the driver gets wrong, and the small ones if `splits`. */
+export function engineOn(
+  gpu: GpuBackend<Operation> | undefined,
+  cpu?: Backend<Operation>,
+  splits = false,
+): Engine<FloatArray> {
   const backend = (gpu ?? cpu) as Backend<Operation>;
   const latch = new FailureLatch();
   const scheduler = new Scheduler(backend, latch);
-  const forSmallCalls = gpu && cpu ? new Scheduler(cpu, latch) : scheduler;
+  const cpuScheduler = gpu && cpu ? new Scheduler(cpu, latch) : scheduler;
   const internals: EngineInternals = {
-    run: (job, operation, options, ArrayType = ARRAY_TYPES[backend.precision]) =>
-      (isSmall(job) ? forSmallCalls : scheduler).run(job, operation, options, ArrayType),
+    async run(job, operation, options, ArrayType = ARRAY_TYPES[backend.precision]) {
+      try {
+        return await (splits && isSmall(job) ? cpuScheduler : scheduler).run(job, operation, options, ArrayType);
+      } catch (error) {
+        if (!(error instanceof DriverError && cpu)) throw error;
+        return cpuScheduler.run(job, operation, options, ArrayType);
+      }
+    },
     async prepare(request) {
       latch.throwIfFailed();
       if (!gpu) throw new Error('prepare needs a GPU, and this engine is on the CPU. Use createEngine({ device }).');
@@ -65,6 +78,9 @@ export function engineOn(gpu: GpuBackend | undefined, cpu?: Backend<Operation>):
     },
     get adapter() {
       return gpu && summariseAdapter(gpu.device.adapterInfo);
+    },
+    get checks() {
+      return gpu?.checks ?? [];
     },
     evaluate: async (batch: Batch, outputs: readonly string[], options: EvaluateOptions = {}) =>
       internals.run(...start(batch, outputs, options), options),
@@ -83,19 +99,19 @@ export function engineOn(gpu: GpuBackend | undefined, cpu?: Backend<Operation>):
   return Object.defineProperty(engine, 'internals', { value: internals });
 }
 
-async function chooseGpu({ backend = 'auto', device }: EngineOptions): Promise<GpuBackend | undefined> {
+async function chooseGpu({ backend = 'auto', device }: EngineOptions): Promise<GpuBackend<Operation> | undefined> {
   if (device !== undefined) {
     if (backend === 'cpu') throw new TypeError("backend: 'cpu' cannot use a device; pass one or the other.");
     if (typeof device?.createBuffer !== 'function') {
       throw new TypeError(`device must be a GPUDevice; got ${show(device)}.`);
     }
-    return gpuBackend(new DeviceKeeper(device, false));
+    return gpuBackend<Operation>(new DeviceKeeper(device, false), referenceFor);
   }
   if (backend === 'cpu') return undefined;
   try {
     const adapter = await requestAdapter();
     if (backend === 'auto' && summariseAdapter(adapter.info).software) return undefined;
-    return gpuBackend(new DeviceKeeper(await requestDevice(adapter), true));
+    return gpuBackend<Operation>(new DeviceKeeper(await requestDevice(adapter), true), referenceFor);
   } catch (error) {
     if (backend === 'webgpu') throw error;
     return undefined;
@@ -119,6 +135,5 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine<
   }
   const threads = options.threads === undefined ? undefined : checkInteger('threads', options.threads, 1);
   const gpu = await chooseGpu(options);
-  const usesCpu = !gpu || (backend === 'auto' && !options.device);
-  return engineOn(gpu, usesCpu ? cpuBackend(precision, threads) : undefined);
+  return engineOn(gpu, backend === 'webgpu' ? undefined : cpuBackend(precision, threads), !options.device);
 }

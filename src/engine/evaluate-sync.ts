@@ -26,6 +26,11 @@ function runSync(job: Job, twin: Twin, precision: Precision, options: RunOptions
   return run.finish();
 }
 
+/** What an operation's kernels are checked against. */
+export function referenceFor({ cpu }: { cpu: Twin }): (job: Job) => ResultArrays {
+  return (job) => runSync(job, cpu, 'float64', {});
+}
+
 /** `engine.evaluate` on the calling thread, without the promise. By default it is the float64 reference. */
 export function evaluateSync<const Name extends BatchOutput>(
   batch: Batch,

@@ -4,26 +4,18 @@ import type { Job } from '../batch/job.js';
 import type { FloatArrayType, RunOptions } from '../batch/run.js';
 import { findOutputs, optionsOf, type SignatureOptions, signatureOf } from '../batch/signature.js';
 import type { FloatArray, MethodOptions } from '../batch/types.js';
-import type { KernelStage } from '../gpu/kernel.js';
+import type { KernelRequest, KernelStage } from '../gpu/kernel.js';
 import { withLayouts } from '../gpu/slots.js';
 import type { KernelOf, Layout } from '../gpu/types.js';
 import type { Operation } from '../operations/operation.js';
 import { checkKeys } from '../util/checks.js';
 import { show } from '../util/show.js';
-
-/** A kernel's stage, with the operation that its results are checked by. */
-export interface Stage extends KernelStage {
-  checkedBy: Operation;
-}
-
-export interface StagedKernel extends Stage {
-  finish?: Stage & { name: string };
-}
+import { referenceFor } from './evaluate-sync.js';
 
 /** Runs any operation. The functions that take an engine use this, and a bundle has only those that it imports. */
 export interface EngineInternals {
   run(job: Job, operation: Operation, options: RunOptions, ArrayType?: FloatArrayType): Promise<ResultArrays>;
-  prepare(request: StagedKernel): Promise<KernelOf<object>>;
+  prepare(request: KernelRequest): Promise<KernelOf<object>>;
 }
 
 export function internalsOf(engine: object): EngineInternals {
@@ -55,7 +47,7 @@ export function stageFor(
   options: PrepareOptions,
   shapeKeys: string[],
   shapeOf: () => Shape,
-): Stage {
+): KernelStage {
   checkKeys('the options of prepare', options, [...shapeKeys, 'parameter', 'outputs', 'close', 'allPairs', 'layouts']);
   const shape = shapeOf();
   const [operation, outputs] = findOutputs(operations, options.outputs);
@@ -63,5 +55,9 @@ export function stageFor(
   const signature = signatureOf(description, shape, outputs, options);
   const known = [...shapeKeys, 'outputs', ...(signature.parameter ? ['parameter'] : []), ...optionsOf(description)];
   checkKeys(`the options for ${outputs[0].name}`, options, [...known, 'layouts']);
-  return { operation: operation.gpu, signature: withLayouts(signature, options.layouts), checkedBy: operation };
+  return {
+    operation: operation.gpu,
+    signature: withLayouts(signature, options.layouts),
+    reference: referenceFor(operation),
+  };
 }

@@ -10,6 +10,7 @@ import type { KernelOf, LayoutsOption, RowArguments } from '../gpu/types.js';
 import { INVERSE, inverseJob } from '../operations/inverse.js';
 import { TOTAL_SHARES } from '../operations/total-shares.js';
 import { checkKeys } from '../util/checks.js';
+import { referenceFor } from './evaluate-sync.js';
 import { internalsOf, runOne } from './internals.js';
 import type { Engine } from './types.js';
 
@@ -94,11 +95,11 @@ export async function prepareMaximumLikelihood(
   return internalsOf(engine).prepare({
     operation: TOTAL_SHARES.gpu,
     signature: withLayouts(totals, layouts),
-    checkedBy: TOTAL_SHARES,
+    reference: referenceFor(TOTAL_SHARES),
     finish: {
       operation: { ...INVERSE.gpu, constants: () => ({ RAISES_TINY_MEANS: true }) },
       signature: { ...inverse, layouts: { etaFromMean: checkLayout('eta', eta) } },
-      checkedBy: INVERSE,
+      reference: referenceFor(INVERSE),
       name: 'eta',
     },
   });

@@ -9,7 +9,7 @@ import type {
   Precision,
   ResultArray,
 } from '../batch/types.js';
-import type { AdapterSummary, KernelOf, LayoutsOption, RowArguments } from '../gpu/types.js';
+import type { AdapterSummary, KernelCheck, KernelOf, LayoutsOption, RowArguments } from '../gpu/types.js';
 import type { Batch, BatchOutput, EvaluateOptions, Kernel, KernelOptions, Results } from '../operations/batch.js';
 
 /** The buffers of the kernel for each of the engine's other methods. Its output has the method's name. */
@@ -44,6 +44,8 @@ export interface Engine<Values extends FloatArray = Float32Array> {
   readonly device: GPUDevice | undefined;
   /** Undefined on the CPU. */
   readonly adapter: AdapterSummary | undefined;
+  /** The GPU kernels that have been checked so far. Under `'auto'` the CPU does the work of one that failed. */
+  readonly checks: readonly KernelCheck[];
 
   /** Computes the outputs for every row. The inputs are read until the promise settles, and never written. */
   evaluate<const Name extends BatchOutput>(

@@ -4,6 +4,7 @@ import { KeptBuffers } from './kept-buffers.js';
 import { BufferPool } from './pool.js';
 import { ProgramCache } from './programs.js';
 import type { TilingPolicy } from './tiling.js';
+import type { KernelCheck } from './types.js';
 
 /** One device and all that the library keeps on it. */
 export class GpuContext {
@@ -12,6 +13,8 @@ export class GpuContext {
   readonly programs: ProgramCache;
   readonly pool: BufferPool;
   readonly kept: KeptBuffers;
+  /** How each plan fared on its first use, by its key. */
+  readonly checks = new Map<string, KernelCheck>();
   // Copied, as reading a device's limits is a call into the browser.
   readonly offsetAlignment: number;
   /** The most bytes that a binding can reach from any offset. */
@@ -32,6 +35,17 @@ export class GpuContext {
     this.maxSpanBytes = Math.min(device.limits.maxStorageBufferBindingSize, 2 ** 31) - this.offsetAlignment;
     this.maxWorkgroups = device.limits.maxComputeWorkgroupsPerDimension;
     device.lost.then(({ message, reason }) => this.markLost(message || reason));
+  }
+
+  /** Does the work with new buffers and frees them, so that it neither finds old results nor disturbs the pool. */
+  async withOwnBuffers<Value>(work: (context: GpuContext) => Promise<Value>): Promise<Value> {
+    const own = { pool: new BufferPool(this.device), kept: new KeptBuffers(this.device) };
+    try {
+      return await work(Object.assign(Object.create(this), own, { markLost: this.markLost.bind(this) }));
+    } finally {
+      own.pool.destroy();
+      own.kept.destroy();
+    }
   }
 
   markLost(detail: string): void {

@@ -3,6 +3,14 @@ export class DeviceLostError extends Error {
   override readonly name = 'DeviceLostError';
 }
 
+/** The adapter's driver cannot compile a kernel, or computes it wrongly. */
+export class DriverError extends Error {
+  override readonly name = 'DriverError';
+}
+
+/** One variant did not compile. Another may. */
+export class CompileError extends Error {}
+
 /**
  * Runs `work` inside error scopes of its own, so that the application's scopes and handlers see nothing of it. Internal
  * errors need none: they come from creating a pipeline, whose promise then rejects.

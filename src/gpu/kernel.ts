@@ -4,15 +4,16 @@ import { argumentChecker } from './arguments.js';
 import type { GpuContext } from './context.js';
 import { LABEL } from './flags.js';
 import type { GpuOperation, KernelSignature } from './operation.js';
-import type { Plan, Sharing } from './plan.js';
-import { type CompiledPlan, compilePlan } from './plan-cache.js';
+import type { Plan } from './plan.js';
 import { type Extent, recordRows, recordSummaries, type Spans } from './record-rows.js';
 import { Recorder } from './recorder.js';
+import type { CompiledPlan, Reference } from './trusted-plan.js';
 import type { KernelOf } from './types.js';
 
 export interface KernelStage {
   operation: GpuOperation;
   signature: KernelSignature;
+  reference: Reference;
 }
 
 export interface KernelRequest extends KernelStage {
@@ -21,11 +22,6 @@ export interface KernelRequest extends KernelStage {
    * to the argument `name`.
    */
   finish?: KernelStage & { name: string };
-}
-
-/** `encode` cannot wait, so a kernel is compiled for every way that it may be called. */
-function sharingOf({ allPairs }: KernelSignature): Sharing {
-  return allPairs ? 'shared' : 'either';
 }
 
 function recordBatch(recorder: Recorder, plan: Plan, spans: Spans, extent: Extent): void {
@@ -72,11 +68,4 @@ export function kernelOf(context: GpuContext, request: KernelRequest, stages: Co
       }
     },
   };
-}
-
-export async function compileKernel(context: GpuContext, request: KernelRequest): Promise<KernelOf<object>> {
-  const stages = [request, ...(request.finish ? [request.finish] : [])].map(({ operation, signature }) =>
-    compilePlan(context, operation, signature, sharingOf(signature)),
-  );
-  return kernelOf(context, request, await Promise.all(stages));
 }

@@ -1,6 +1,6 @@
 import { LruCache } from '../util/lru-cache.js';
 import { type Bindings, wideNameOf } from './bindings.js';
-import { withErrorScopes } from './errors.js';
+import { CompileError, withErrorScopes } from './errors.js';
 import { COMPUTE_STAGE, LABEL } from './flags.js';
 import type { Shader } from './shader.js';
 import { type Constants, specialise } from './specialise.js';
@@ -61,6 +61,8 @@ function compile(device: GPUDevice, variant: Variant): Promise<Program> {
     const pipeline = device.createComputePipelineAsync(descriptor);
     throttleDawnPolling(pipeline);
     return { bindGroupLayout, pipeline: await pipeline };
+  }).catch((cause: Error) => {
+    throw new CompileError(`it did not compile (${cause.message.trim()})`, { cause });
   });
 }
 

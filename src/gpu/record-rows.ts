@@ -6,7 +6,7 @@ import type { KernelSignature } from './operation.js';
 import type { Pass, Plan } from './plan.js';
 import type { Recorder, Regions } from './recorder.js';
 import { bytesOf, type Region, regionOf, type Span } from './span.js';
-import type { Tiling } from './tiling.js';
+import { rowsPerWorkgroup, type Tiling } from './tiling.js';
 import { Total } from './totals.js';
 
 /** Bounds the scratch in which the terms of a total wait to be added. */
@@ -31,10 +31,6 @@ export function extentOf(signature: KernelSignature, name: string): 'row' | 'res
   if (name === 'summaries' || isPaired(signature, name)) return 'shared';
   if (roles.includes(name)) return inputOf(description, name)?.per === 'result' ? 'result' : 'row';
   return outputs.some((output) => output.name === name && isTotal(output)) ? 'shared' : 'result';
-}
-
-function rowsPerWorkgroup({ threads, lanes }: Tiling): number {
-  return threads / lanes;
 }
 
 function dispatchRows(

@@ -5,15 +5,13 @@ import { entriesOf, type Job } from '../batch/job.js';
 import { costOf, widthOfInput } from '../batch/signature.js';
 import type { FloatArray } from '../batch/types.js';
 import type { GpuContext } from './context.js';
-import type { DeviceKeeper } from './device-keeper.js';
 import { WORD_BYTES } from './flags.js';
-import type { GpuOperation } from './operation.js';
-import { type CompiledPlan, compilePlan } from './plan-cache.js';
 import { recordRows, recordSummaries, type Spans } from './record-rows.js';
 import { Recorder } from './recorder.js';
 import { roundTrip, STORAGE_USAGE, type Trip } from './round-trip.js';
 import { packedSpan, type Span } from './span.js';
-import { type StagedChunk, type Staging, stagingOf } from './staging.js';
+import type { StagedChunk, Staging } from './staging.js';
+import type { CompiledPlan } from './trusted-plan.js';
 import { throttleDawnPolling } from './workarounds/dawn-polling.js';
 import { inPlainMemory } from './workarounds/plain-memory.js';
 
@@ -25,6 +23,9 @@ const NARROWED_CHUNK_VALUES = 2 ** 18;
 
 const LONG_TRIP_VALUES = 2 ** 15;
 
+/** Does the work on a device, with the job's plan as compiled for that. */
+export type WithPlan = (work: (context: GpuContext, compiled: CompiledPlan) => Promise<void>) => Promise<void>;
+
 /** A single row is broadcast. */
 function upload(trip: Trip, values: Float32Array, width: number): Span {
   const span = packedSpan(trip.upload(inPlainMemory(values)), width);
@@ -34,19 +35,17 @@ function upload(trip: Trip, values: Float32Array, width: number): Span {
 /** Computes one job's chunks on the GPU. */
 export class GpuRunner implements Runner {
   readonly chunkValues: number;
-  private readonly keeper: DeviceKeeper;
   private readonly job: Job;
-  private readonly operation: GpuOperation;
+  private readonly withPlan: WithPlan;
   private readonly staging: Staging;
   /** The first chunk on a device solves the shared parameter rows, and the later ones reuse them. */
   private solved: { context: GpuContext; summaries: Span } | undefined;
   private failed = false;
 
-  constructor(keeper: DeviceKeeper, job: Job, operation: GpuOperation) {
-    this.keeper = keeper;
+  constructor(job: Job, staging: Staging, withPlan: WithPlan) {
     this.job = job;
-    this.operation = operation;
-    this.staging = stagingOf(job, operation);
+    this.staging = staging;
+    this.withPlan = withPlan;
     this.chunkValues = Math.min(
       this.staging.narrowsRows ? NARROWED_CHUNK_VALUES : Infinity,
       CHUNK_VALUES / costOf(job),
@@ -54,14 +53,13 @@ export class GpuRunner implements Runner {
   }
 
   prepare(): Promise<unknown> {
-    return this.keeper.withContext((context) => this.compile(context));
+    return this.withPlan(async () => {});
   }
 
   async run(chunk: Chunk): Promise<void> {
     const staged = this.staging.stage(chunk);
     try {
-      await this.keeper.withContext(async (context) => {
-        const compiled = await this.compile(context);
+      await this.withPlan(async (context, compiled) => {
         const done = roundTrip(context, (trip) => this.record(context, compiled, trip, staged));
         if (chunk.rows * this.job.parameterRows * this.job.parts > LONG_TRIP_VALUES) throttleDawnPolling(done);
         await done;
@@ -76,10 +74,6 @@ export class GpuRunner implements Runner {
   close(): void {
     if (this.failed) this.solved?.context.pool.discard(this.solved.summaries.buffer);
     else this.solved?.context.pool.giveBack(this.solved.summaries.buffer);
-  }
-
-  private compile(context: GpuContext): Promise<CompiledPlan> {
-    return compilePlan(context, this.operation, this.staging.signature, this.job.sharesParameters ? 'shared' : 'own');
   }
 
   private record(context: GpuContext, { plan, programs }: CompiledPlan, trip: Trip, chunk: StagedChunk): void {

@@ -17,6 +17,8 @@ export interface Slot {
   /** What it has a row for. */
   per: 'row' | 'result' | 'shared' | 'call';
   layout: Layout | undefined;
+  /** Whether it holds u32. */
+  whole?: boolean | undefined;
   written: boolean;
   optional: boolean;
 }
@@ -45,10 +47,19 @@ export function slotsOf({ signature, finish }: KernelRequest): Slot[] {
     values: widthOf(output, parts),
     per: extentOf(signature, output.name),
     layout: finish ? finish.signature.layouts?.[finish.signature.outputs[0].name] : layouts?.[output.name],
+    whole: output.isIndex,
     written: true,
     optional: false,
   }));
-  const status = { name: 'status', binding: 'status', values: 1, layout: undefined, written: true, optional: true };
+  const status = {
+    name: 'status',
+    binding: 'status',
+    values: 1,
+    layout: undefined,
+    whole: true,
+    written: true,
+    optional: true,
+  };
   return [...inputs, ...results, { ...status, per: 'result' }];
 }
 

@@ -1,5 +1,5 @@
 // What the host does to a chunk before and after the GPU has it.
-import { addUpTerms, type Chunk, floatsOf, isFloat32, isShared, withTermsForTotals } from '../batch/chunk.js';
+import { addUpTerms, type Chunk, fitsFloat32, floatsOf, isShared, withTermsForTotals } from '../batch/chunk.js';
 import { type ByRole, isTotal } from '../batch/description.js';
 import { entriesOf, type Job, mapInputs } from '../batch/job.js';
 import { SMALLEST_FLOAT32 } from '../batch/limits.js';
@@ -45,7 +45,7 @@ function inputsToNarrow({ description, inputs, parameter }: Job): string[] {
   const isOtherForm = (role: string, form: string): boolean =>
     form !== parameter && description.inputs.some((input) => input.role === role && `${parameter}` in input.forms);
   return entriesOf(inputs)
-    .filter(([role, { values, form }]) => role !== 'weights' && (!isFloat32(values) || isOtherForm(role, form)))
+    .filter(([role, { values, form }]) => role !== 'weights' && (!fitsFloat32(values) || isOtherForm(role, form)))
     .map(([role]) => role);
 }
 

@@ -84,3 +84,7 @@ export function tilingFor(parts: number, policy: TilingPolicy, sections = 0): Ti
 export function paddedParts({ lanes, blocks, quads }: Tiling): number {
   return 4 * lanes * blocks * quads;
 }
+
+export function rowsPerWorkgroup({ threads, lanes }: Tiling): number {
+  return threads / lanes;
+}

@@ -12,6 +12,16 @@ export interface AdapterSummary {
   software: boolean;
 }
 
+/** How a kernel fared when it was compared with the CPU, before its first use. */
+export interface KernelCheck {
+  /** Its outputs and number of parts. */
+  kernel: string;
+  /** `'plain'`: it failed, and its variant without subgroups or workgroup tiles passed and is used. */
+  outcome: 'passed' | 'plain' | 'failed';
+  /** What was wrong, unless it passed. */
+  problem: string | undefined;
+}
+
 /** How a buffer holds its rows. Arithmetic is float32 in any case. */
 export interface Layout {
   /** The default is `'f32'`. */

@@ -15,7 +15,7 @@ import type { Operation } from './operation.js';
 const description: Description = {
   inputs: [PARAMETERS, { role: 'q', forms: PARAMETER_FORMS }],
   // Near rows take a variance too, but to so few digits that the rule for means will do.
-  outputs: [{ name: 'klDivergence', rank: 0, order: 1 }],
+  outputs: [{ name: 'klDivergence', rank: 0, order: 1, bound: 2e-5 }],
   cost: () => 4,
 };
 

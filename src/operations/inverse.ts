@@ -12,7 +12,7 @@ import type { Operation } from './operation.js';
 
 const description: Description = {
   inputs: [{ role: 'x', forms: { mean: MEAN } }],
-  outputs: [{ name: 'etaFromMean', rank: 1, order: 1 }],
+  outputs: [{ name: 'etaFromMean', rank: 1, order: 1, bound: 2e-4 }],
   closes: true,
   cost: () => 8,
 };

@@ -32,7 +32,12 @@ const MAX_COEFFICIENTS = 2 ** 20;
 /** So that no two logits are too far apart. */
 const isLinearValue = (value: number): boolean => isModerate(2 * value);
 
-const FACTOR: FieldRule = { accepts: isLinearValue, expected: 'a number from -5e29 to 5e29' };
+const FACTOR: FieldRule = {
+  accepts: isLinearValue,
+  expected: 'a number from -5e29 to 5e29',
+  // Eighths, whose products add up exactly.
+  example: (_, width, noise) => Array.from({ length: width }, () => Math.round(16 * noise() - 8) / 8),
+};
 
 export const LINEAR_EVALUATION = {
   inputs: [

@@ -15,7 +15,7 @@ const T: InputDescription = { role: 'vector', forms: { t: VECTOR } };
 
 const description: Description = {
   inputs: [PARAMETERS, T],
-  outputs: [{ name: 'logMgf', rank: 0, order: 0 }],
+  outputs: [{ name: 'logMgf', rank: 0, order: 0, bound: 2e-5 }],
   cost: () => 2,
 };
 

@@ -2,6 +2,7 @@
 import shader from '../../shaders/mixture.wgsl';
 import summarise from '../../shaders/summarise.wgsl';
 import type { Description } from '../batch/description.js';
+import { uniformExample } from '../batch/examples.js';
 import type { FieldRule } from '../batch/fields.js';
 import type { Job } from '../batch/job.js';
 import { isModerate, MAX_SPREAD } from '../batch/limits.js';
@@ -14,6 +15,7 @@ import type { Operation } from './operation.js';
 const LOG_PRIOR: FieldRule = {
   accepts: (value) => isModerate(value) || value === -Infinity,
   expected: 'a number from -1e30 to 1e30, or -Infinity',
+  example: uniformExample(-3, 0),
 };
 
 export const MIXING = {

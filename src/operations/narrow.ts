@@ -1,6 +1,6 @@
 // Rounding float64 input straight to float32 would lose the differences between logits under a large offset, and
 // turn tiny or huge numbers into zeros and infinities, which mean something else. So the host reduces it first.
-import { isFloat32, type ResultArrays } from '../batch/chunk.js';
+import { fitsFloat32, type ResultArrays } from '../batch/chunk.js';
 import type { Input, Job } from '../batch/job.js';
 import { SMALLEST_FLOAT32 } from '../batch/limits.js';
 import { rowOutputsOf } from '../batch/signature.js';
@@ -76,7 +76,7 @@ function narrowVectors(parts: number, vectors: FloatArray): Float32Array {
 export function narrowEach(job: Job): Narrowing {
   const { parts, outputs, inputs } = job;
   const [wideParameters, wideX, wideVector] = [inputs.parameters, inputs.x, inputs.vector].map(
-    (input) => input !== undefined && !isFloat32(input.values),
+    (input) => input !== undefined && !fitsFloat32(input.values),
   );
   // The gradient in a float64 lambda is formed on the host, so its total is too.
   const totalsOnHost =

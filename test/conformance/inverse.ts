@@ -83,6 +83,21 @@ export function describeInverse({ call, callFit, evaluate, precision, covers }) 
       expect([Math.round(eta[2] / 100), lambda]).toEqual([-100, undefined]);
     });
 
+    it.each([
+      { x: [1, 0, 0.5, 0.5], weights: [1, 1e-32] },
+      { x: Float32Array.of(1, 0, 1, 1e-30), weights: Float32Array.of(1, 1e-30) },
+      { x: [1, 0, 1, 1e-200], weights: [1, 1e-200] },
+      { x: Float32Array.of(1, 1e-44) },
+    ])('keeps a faint part present, at the lowest logit there is: %j', async (data) => {
+      const { eta } = await callFit({ parts: 2, ...data });
+      expectRelative(eta, [0, -1e30], 1e-3);
+    });
+
+    it.each([1e308, 1e-320])('takes weights of %d', async (weight) => {
+      const data = { parts: 2, x: [0.2, 0.8, 0.4, 0.6] };
+      expectClose((await callFit({ ...data, weights: [weight, weight] })).eta, (await callFit(data)).eta, bound);
+    });
+
     it('refuses an invalid row, and data without weight', async () => {
       await expect(callFit({ parts: 3, x: [1, 0, 0, 1, 1, 0] })).rejects.toMatchObject({ field: 'x', row: 1 });
       for (const data of [{ x: [] }, { x: [1, 0, 0], weights: [0] }]) {

@@ -77,6 +77,33 @@ export function describePairs({ call, precision, covers }) {
       });
     });
 
+    it.each([100, 1025, 8192, 65_536].filter(covers))(
+      'hold near rows whose top part differs, at K = %i',
+      async (parts) => {
+        for (const [pLevels, qLevels] of [
+          [
+            [0, 0],
+            [parts / 16, 0],
+          ],
+          [
+            [parts / 16, 0],
+            [0, 0],
+          ],
+          [
+            [parts / 2, 0],
+            [parts / 2 + parts / 64, 0],
+          ],
+        ]) {
+          const [p, q] = [pLevels, qLevels].map(([first, rest]) => ({
+            parts,
+            eta: new Float32Array(parts).fill(rest).with(0, first),
+          }));
+          const { value } = divergenceOracle('eta', pLevels, qLevels, [1, parts - 1]);
+          expectRelative(await kl(p, q), [value], nearBound);
+        }
+      },
+    );
+
     it('compare eta with lambda', async () => {
       const { value, scale } = divergenceOracle('lambda', [1, 1, 1], [1, 2, 8], [1, 1, 1]);
       expectClose(

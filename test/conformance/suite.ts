@@ -7,6 +7,7 @@ import { describeBernoulli } from './bernoulli.js';
 import { describeInputs } from './inputs.js';
 import { describeInvalidRows } from './invalid-rows.js';
 import { describeInverse } from './inverse.js';
+import { describeMixture } from './mixture.js';
 import { describeMoments } from './moments.js';
 import { describePairs } from './pairs.js';
 import { describeProperties } from './properties.js';
@@ -18,7 +19,7 @@ import { describeVectors } from './vectors.js';
 /** The one suite that every back end must pass. */
 export function describeConformance(name, covers = (_parts) => true) {
   const onCpu = name.includes('cpu');
-  describe(onCpu ? name : `GPU with the ${name} tiling`, () => {
+  describe(onCpu ? name : `GPU (${name})`, () => {
     const host = onCpu ? local : onGpuHost('harness/engines.ts');
     const subject = {
       precision: name === 'cpu' ? 'float64' : 'float32',
@@ -48,6 +49,7 @@ export function describeConformance(name, covers = (_parts) => true) {
     describeProperties(subject);
     describeMoments(subject);
     describePairs(subject);
+    describeMixture(subject);
     describeInverse(subject);
     describeSampling(subject);
     // Its shaders do not depend on the tiling.

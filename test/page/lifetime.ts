@@ -89,6 +89,7 @@ export async function failEachAllocation() {
       const batch = batchOf(5000, 3, 1);
       const failure = await failureOf(() => engine.evaluate(batch, [...OUTPUTS, 'totalLogLikelihood']));
       const retry = await failureOf(() => engine.evaluate(batch, [...OUTPUTS, 'totalLogLikelihood']));
+      Object.assign(device, { createBuffer });
       return { failure, retry, afterwards: await wrongOutputs(engine, batch) };
     });
     outcomes.push(outcome);
@@ -198,9 +199,9 @@ export function manyEncodes(count) {
   return onOwnDevice(async ({ device, engine, ledger }) => {
     const kernel = await engine.prepare({ parts: 3, parameter: 'eta', outputs: ['totalLogLikelihood'] });
     const [eta, totalLogLikelihood] = [storageBuffer(device, 3 * count), storageBuffer(device, 1)];
-    const encoder = device.createCommandEncoder();
+    const [encoder, before] = [device.createCommandEncoder(), ledger.created];
     for (let rows = 0; rows < count; rows++) kernel.encode(encoder, { rows, eta, x: eta, totalLogLikelihood });
-    return ledger.created;
+    return ledger.created - before;
   });
 }
 

@@ -7,7 +7,7 @@ export async function onOwnDevice(scenario, asHardware = false) {
   const ledger = watchBuffers(device);
   device.pushErrorScope('validation');
   device.pushErrorScope('out-of-memory');
-  const engine = await createEngine({ device });
+  const engine = await createEngine({ device, backend: 'webgpu' });
   try {
     const result = await scenario({ device, engine, ledger });
     const error = (await device.popErrorScope()) ?? (await device.popErrorScope());

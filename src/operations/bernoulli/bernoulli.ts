@@ -2,6 +2,7 @@
 import shader from '../../../shaders/bernoulli.wgsl';
 import sampleShader from '../../../shaders/bernoulli-sample.wgsl';
 import type { Description, InputDescription } from '../../batch/description.js';
+import { uniformExample } from '../../batch/examples.js';
 import type { FieldRule } from '../../batch/fields.js';
 import { type Input, inputFrom, inputsFrom, type Job, type JobOptions, jobOf } from '../../batch/job.js';
 import { isModerate } from '../../batch/limits.js';
@@ -28,11 +29,16 @@ export type BernoulliBatch = (
 
 export const ONE_VALUE = { parts: 1 };
 
-const FRACTION: FieldRule = { accepts: isFraction, expected: 'a number from 0 to 1' };
+const FRACTION: FieldRule = {
+  accepts: isFraction,
+  expected: 'a number from 0 to 1',
+  example: uniformExample(0.01, 0.99),
+};
 const FORMS: Record<string, FieldRule> = {
   logits: {
     accepts: (value) => isModerate(value) || Math.abs(value) === Infinity,
     expected: 'a number from -1e30 to 1e30, or an infinity',
+    example: uniformExample(-12, 12),
   },
   probs: FRACTION,
 };
@@ -68,7 +74,7 @@ export const BERNOULLI_EVALUATE: Operation = {
 export const BERNOULLI_DIVERGENCE: Operation = {
   description: {
     inputs: [PARAMETERS, { role: 'q', forms: FORMS }],
-    outputs: [{ name: 'klDivergence', rank: 0, order: 2 }],
+    outputs: [{ name: 'klDivergence', rank: 0, order: 2, bound: 2e-5 }],
   },
   cpu: bernoulliTwin,
   gpu: { shader, constants, narrow },

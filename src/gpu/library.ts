@@ -1,0 +1,51 @@
+import library from '../../shaders/library.wgsl';
+import { MIN_PARTS } from '../batch/limits.js';
+import type { ParameterName } from '../batch/types.js';
+import { checkChoice, checkFlag, checkInteger, checkKeys } from '../util/checks.js';
+import { show } from '../util/show.js';
+import { rowConstants } from './constants.js';
+import { specialise } from './specialise.js';
+import { HARDWARE_POLICY, type TilingPolicy, tilingFor } from './tiling.js';
+
+export interface WgslOptions {
+  /** K: 2 to 256. */
+  parts: number;
+  /** What the functions take: logits (the default) or weights. */
+  parameter?: ParameterName | undefined;
+  /** Divide `x` by its sum, whatever that is. */
+  close?: boolean | undefined;
+  /** Starts every name that the text declares. The default is `'cc_'`. */
+  prefix?: string | undefined;
+}
+
+/** WGSL promises an invocation 8 KiB of variables, and a call holds several rows. */
+const MAX_PARTS = 256;
+
+/** One invocation has a whole row. */
+export const LIBRARY_POLICY: TilingPolicy = { ...HARDWARE_POLICY, partsPerThread: MAX_PARTS, tileParts: 0 };
+
+const PUBLIC_PREFIX = 'cc_';
+const DECLARED_NAME = /(?<=^(?:fn|struct|const|alias|var<private>) )\w+/gm;
+const COMMENT_LINE = /^ *\/\/.*\n/gm;
+const NAME = /(?<![.\w])[A-Za-z_]\w*/g;
+
+/** WGSL functions, with no bindings and no entry point, to put before a compute, vertex or fragment shader. */
+export function wgsl(options: WgslOptions): string {
+  checkKeys('the options of wgsl', options, ['parts', 'parameter', 'close', 'prefix']);
+  const parts = checkInteger('parts', options.parts, MIN_PARTS, MAX_PARTS);
+  const parameter = checkChoice('parameter', options.parameter ?? 'eta', ['eta', 'lambda'] as const);
+  const { prefix = PUBLIC_PREFIX } = options;
+  if (typeof prefix !== 'string' || !/^[A-Za-z]\w*$/.test(prefix)) {
+    throw new TypeError(`prefix must be a letter followed by letters, digits or underscores; got ${show(prefix)}.`);
+  }
+  const tiling = tilingFor(parts, LIBRARY_POLICY);
+  const code = specialise(library, {
+    ...rowConstants(parts, parameter, tiling),
+    CLOSE: checkFlag('close', options.close),
+  }).replace(COMMENT_LINE, '');
+  const declared = new Set(code.match(DECLARED_NAME));
+  return code.replace(NAME, (name) => {
+    if (!declared.has(name)) return name;
+    return prefix + (name.startsWith(PUBLIC_PREFIX) ? name.slice(PUBLIC_PREFIX.length) : `own_${name}`);
+  });
+}
