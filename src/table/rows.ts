@@ -90,7 +90,7 @@ function stopAt(faults: Fault[], rows: number): TableError {
 
 /** The selected columns as numbers and levels, block by block. Invalid rows are counted in the table's notes. */
 export async function* readRows(table: Table, selection: Selection): AsyncGenerator<Rows> {
-  const { onInvalid = 'stop' } = selection;
+  const { onInvalid = 'stop', onInvalidRow } = selection;
   refuseOverlap(table, selection.parts ?? []);
   const read = readerFor(table, selection);
   const named: Fault[] = [];
@@ -99,6 +99,7 @@ export async function* readRows(table: Table, selection: Selection): AsyncGenera
     const { rows, faults } = read(block);
     const inOrder = [...faults].sort(([a], [b]) => a - b).map(([, fault]) => fault);
     if (faults.size > 0 && onInvalid === 'stop') throw stopAt(inOrder, block.length);
+    if (onInvalidRow) for (const fault of inOrder) onInvalidRow(fault.describe().problem);
     named.push(...inOrder.slice(0, NAMED_FAULTS - named.length));
     invalid += faults.size;
     all += block.length;

@@ -209,6 +209,8 @@ export interface Selection {
   predictors?: readonly PredictorColumn[] | undefined;
   /** `'stop'` (the default) throws. `'skip'` leaves the row out, and `'keep'` also passes it through without results. */
   onInvalid?: 'stop' | 'skip' | 'keep' | undefined;
+  /** Is told the place and the cause of each row that is skipped or kept. The table's note names only the first few. */
+  onInvalidRow?: ((problem: string) => void) | undefined;
 }
 
 /** The valid rows of a block. Numbers are flat and row-major, and empty if they were not selected. */

@@ -305,3 +305,10 @@ it("names rows by the file's own lines", async () => {
   for await (const rows of readRows(table, { parts: [1, 2], onInvalid: 'skip' })) names.push(nameOf(rows, 0));
   expect(names).toEqual(['line 6, "Q"']);
 });
+
+it('reports every invalid row to onInvalidRow', async () => {
+  const table = await openTable(new TextEncoder().encode(`a,b\n${'1,2\n1,2\n1,x\n'.repeat(5)}`), { name: 'a.csv' });
+  const problems = [];
+  await partsOf(table, 'a:b', { onInvalid: 'skip', onInvalidRow: (problem) => problems.push(problem) });
+  expect(problems).toEqual([4, 7, 10, 13, 16].map((line) => `a.csv: line ${line}, column "b": "x" is not a number.`));
+});
