@@ -1,10 +1,12 @@
 // The functions that users call. They check their arguments, and take tensors of any rank with the parts last.
 import * as tf from '@tensorflow/tfjs-core';
-import { checkKeys } from '../util/checks.js';
+import { checkInteger, checkKeys } from '../util/checks.js';
 import { show } from '../util/show.js';
+import { kernelsOn } from './device-kernels.js';
 import { partsOf } from './kernels.js';
 import { maskRows } from './mask.js';
 import { entropy, klDivergence, logLikelihood, mean } from './operations.js';
+import { currentWebGpuBackend } from './webgpu.js';
 
 export interface LossOptions {
   /** Multiplies each row's loss, and is broadcast to the loss's shape. A row of weight 0 is ignored, whatever it holds. */
@@ -112,4 +114,15 @@ export function ccKlDivergence(p: tf.Tensor, q: tf.Tensor): tf.Tensor {
     );
   }
   return tf.tidy(() => tf.reshape(klDivergence(asMatrix(p, shape), asMatrix(q, shape)), rowsShapeOf(shape)));
+}
+
+/**
+ * Checks against the CPU every kernel that these functions and their gradients use for so many parts, and rejects with a
+ * `DriverError` if the GPU gets one wrong. On a back end other than WebGPU there is nothing to check.
+ */
+export async function ccCheckKernels(parts: number): Promise<void> {
+  checkInteger('parts', parts, 2);
+  await tf.ready();
+  const backend = currentWebGpuBackend();
+  if (backend) await kernelsOn(backend.device).check(parts);
 }

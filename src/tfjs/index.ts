@@ -1,2 +1,2 @@
 export type { LossOptions } from './functions.js';
-export { ccEntropy, ccKlDivergence, ccLoss, ccMean } from './functions.js';
+export { ccCheckKernels, ccEntropy, ccKlDivergence, ccLoss, ccMean } from './functions.js';

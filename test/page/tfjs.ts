@@ -1,5 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import '@tensorflow/tfjs-backend-webgpu';
+import { ccCheckKernels } from '../../dist/tfjs/index.js';
+import { disguised } from '../../harness/gpu.js';
 import { differentiated, evaluate, tensorsOf } from '../tfjs/scenarios.js';
 import { failureOf } from './support.js';
 
@@ -41,16 +43,26 @@ export async function traffic(name, inputs, steps) {
 
 const isOurs = ({ label }) => label?.includes('continuous-categorical');
 
-/** Passes the descriptors of the library's objects through `change`, until the returned function is called. */
+/** Passes the descriptors of the library's objects through `change`. */
 function intercept(device, method, change) {
   const original = device[method].bind(device);
   device[method] = (descriptor) => original(isOurs(descriptor) ? change(descriptor) : descriptor);
-  return () => delete device[method];
 }
 
+const rewriting = (rewrite) => (device) =>
+  intercept(device, 'createShaderModule', (module) => ({ ...module, code: rewrite(module.code) }));
+
 const FAULTS = {
-  compilation: (device) => intercept(device, 'createShaderModule', (module) => ({ ...module, code: 'not WGSL' })),
-  submit: (device) => intercept(device, 'createBindGroup', (group) => ({ ...group, entries: [] })),
+  compilation: rewriting(() => 'not WGSL'),
+  // It begins after the check, which therefore cannot report it.
+  async submit(device, parts) {
+    await ccCheckKernels(parts);
+    intercept(device, 'createBindGroup', (group) => ({ ...group, entries: [] }));
+  },
+  arithmetic: rewriting((code) => code.replaceAll('return 1.0 / (', 'return 1.01 / (')),
+  // Only the variant for hardware has barriers at so few parts.
+  barriers: (device) =>
+    rewriting((code) => code.replaceAll('workgroupBarrier();', 'workgroupBarrier(1);'))(disguised(device, false)),
 };
 
 /** Leaves plausible numbers in the buffers that TensorFlow.js will use again. */
@@ -63,8 +75,18 @@ function fillPool(inputs) {
 export function underFault(fault, name, inputs, steps) {
   return onNewDevice(async (device) => {
     fillPool(inputs);
-    FAULTS[fault](device);
+    await FAULTS[fault](device, Object.values(inputs)[0].shape.at(-1));
     const { values } = await evaluate(name, inputs, steps);
     return { values, later: await failureOf(() => evaluate(name, inputs, steps)) };
+  });
+}
+
+/** How `ccCheckKernels` ends under a fault, after a call that did not wait for it, and what the next call gives. */
+export function checkedUnderFault(fault, name, inputs, steps) {
+  return onNewDevice(async (device) => {
+    FAULTS[fault](device);
+    const { values: early } = await evaluate(name, inputs, steps);
+    const check = await failureOf(() => ccCheckKernels(inputs.logits.shape.at(-1)));
+    return { early, check, later: await evaluate(name, inputs, steps).then(({ values }) => values, String) };
   });
 }

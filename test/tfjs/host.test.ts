@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import '@tensorflow/tfjs-backend-wasm';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { ccEntropy, ccKlDivergence, ccLoss, ccMean } from '../../dist/tfjs/index.js';
+import { ccCheckKernels, ccEntropy, ccKlDivergence, ccLoss, ccMean } from '../../dist/tfjs/index.js';
 import * as user from './scenarios.js';
 import { describeFunctions, matrix } from './suite.js';
 
@@ -30,4 +30,9 @@ it('names a wrong argument', () => {
   expect(() => ccEntropy(tf.tensor(['a', 'b']))).toThrow('real numbers in logits; got a string tensor');
   expect(() => ccKlDivergence(rows, tf.zeros([2, 1]))).toThrow('got [2,3] and [2,1]');
   expect(() => ccKlDivergence(rows, tf.zeros([3, 3]))).toThrow('got [2,3] and [3,3]');
+});
+
+it('ccCheckKernels has nothing to check but its argument', async () => {
+  await expect(ccCheckKernels(3)).resolves.toBeUndefined();
+  await expect(ccCheckKernels(1)).rejects.toThrow('parts must be a whole number');
 });

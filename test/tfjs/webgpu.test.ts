@@ -55,6 +55,24 @@ describe('a kernel that fails gives NaN at once, and an error on the next call',
   ])('in %s, for %s and its derivative in %j', async (fault, name, order) => {
     const { values, later } = await page.underFault(fault, name, INPUTS[name], stepsIn(name, INPUTS[name], order));
     expect(new Set(values)).toEqual(new Set([NaN]));
-    expect(later).toMatch(/^Error: .*kernel/);
+    expect(later).toMatch(/Error: .*kernel/);
+  });
+});
+
+describe('ccCheckKernels', () => {
+  const steps = stepsIn('ccLoss', INPUTS.ccLoss, ['logits']);
+
+  it.each(['compilation', 'arithmetic'])('rejects on a fault in %s, and the loss then throws', async (fault) => {
+    const refusal = expect.stringMatching(/^DriverError: The adapter /);
+    expect(await page.checkedUnderFault(fault, 'ccLoss', INPUTS.ccLoss, steps)).toMatchObject({
+      check: refusal,
+      later: refusal,
+    });
+  });
+
+  it('moves to a plainer kernel where that one is right', async () => {
+    const { early, check, later } = await page.checkedUnderFault('barriers', 'ccLoss', INPUTS.ccLoss, steps);
+    expect([new Set(early), check]).toEqual([new Set([NaN]), 'no error']);
+    expectClose(later, reference('ccLoss', INPUTS.ccLoss, steps), 2e-5);
   });
 });
