@@ -117,6 +117,8 @@ export class Run {
     const output = outputs.find(isTotal) ?? outputs[0];
     const values = results[output.name] as FloatArray;
     const width = widthOf(output, parts);
+    // The built-in search is several times as fast as the loop.
+    if (width === 1 && !values.includes(output.isIndex ? NO_INDEX : NaN)) return;
     for (let at = 0; at < values.length; at += width) {
       if (output.isIndex ? values[at] === NO_INDEX : Number.isNaN(values[at])) {
         const first = firstRow * fanOut + (isTotal(output) ? 0 : at / width);

@@ -4,7 +4,7 @@ import { sliceDraws } from '../batch/draws.js';
 import { MAX_SPREAD, SMALLEST_MEAN, TESTED_SUM_TOLERANCE } from '../batch/limits.js';
 import type { FloatArray } from '../batch/types.js';
 import { Port } from './kernels/ports.js';
-import type { Plan } from './plan.js';
+import type { Plan, PlannedInput } from './plan.js';
 
 /** What every program exports, besides its kernels. src/cpu/kernels describes them. */
 export interface Exports {
@@ -20,6 +20,12 @@ export interface Exports {
 
 type Kernel = (...args: number[]) => void;
 export type Work = Pick<Chunk, 'rows' | 'inputs' | 'draws' | 'results'>;
+
+interface InputPlace {
+  /** Where the host writes it, and where the kernel reads it. They differ if it is narrowed in between. */
+  written: number;
+  read: number;
+}
 
 const BLOCK_BYTES = 2 ** 15;
 
@@ -43,7 +49,7 @@ export class Instance {
   private blockRows = 0;
   private blockSlots = 0;
   /** Where each array starts, in bytes. */
-  private inputsAt: number[] = [];
+  private inputsAt: InputPlace[] = [];
   private outputsAt: number[] = [];
   private totalsAt: number[] = [];
 
@@ -83,24 +89,32 @@ export class Instance {
     const rows = group * Math.ceil(BLOCK_BYTES / (group * widest * realBytes));
     this.blockRows = rows;
     this.blockSlots = slots;
-    this.inputsAt = inputs.map(({ role, width, fixed, float64 }) => {
-      const bytes = float64 ? 8 : realBytes;
-      if (fixed) return exports.bind(portOf(role), fixed.length * bytes, 0, fixed.length > 1 ? width * bytes : 0);
-      // Only weights have a value for each slot.
-      return exports.bind(portOf(role), rows * width * bytes, width * bytes, bytes);
-    });
+    this.inputsAt = inputs.map((input) => this.bindInput(input));
     this.outputsAt = outputs.map(({ name, width }) =>
       exports.bind(portOf(name), rows * slots * width * realBytes, slots * width * realBytes, width * realBytes),
     );
     this.totalsAt = outputs.map(({ total, width }) => (total ? exports.allocate(fanOut * width * 8) : 0));
     this.renewViews();
     for (let index = 0; index < inputs.length; index++) {
-      const { fixed, float64 } = inputs[index];
-      if (fixed) this.write(fixed, float64, this.inputsAt[index]);
+      const { fixed } = inputs[index];
+      if (fixed) this.write(inputs[index], this.inputsAt[index], fixed);
     }
     exports[plan.prepare](plan.terms);
     this.renewViews();
     this.plan = plan;
+  }
+
+  private bindInput({ role, width, fixed, float64, narrow }: PlannedInput): InputPlace {
+    const { exports } = this;
+    const realBytes = this.Reals.BYTES_PER_ELEMENT;
+    const bytes = float64 && !narrow ? 8 : realBytes;
+    const length = fixed?.length ?? this.blockRows * width;
+    // Fixed values may have a row for each slot, and other values an entry for each.
+    const slotBytes = !fixed ? bytes : length > 1 ? width * bytes : 0;
+    const read = exports.bind(portOf(role), length * bytes, fixed ? 0 : width * bytes, slotBytes);
+    if (narrow === 'narrowLogits')
+      exports.bind(Port.tops, (length / width) * realBytes, fixed ? 0 : realBytes, realBytes);
+    return { read, written: narrow ? exports.allocate(8 * length) : read };
   }
 
   /** Memory that grows gets a new buffer. */
@@ -111,9 +125,10 @@ export class Instance {
     this.doubles = new Float64Array(buffer);
   }
 
-  private write(values: FloatArray, float64: boolean, address: number): void {
+  private write({ width, float64, narrow }: PlannedInput, { written, read }: InputPlace, values: FloatArray): void {
     const view = float64 ? this.doubles : this.reals;
-    view.set(values, address / view.BYTES_PER_ELEMENT);
+    view.set(values, written / view.BYTES_PER_ELEMENT);
+    if (narrow) this.exports[narrow](written, read, values.length / width);
   }
 
   private copyInputs({ inputs }: Plan, work: Work, firstRow: number, rowCount: number): void {
@@ -122,11 +137,11 @@ export class Instance {
     const first = drawn?.first ?? firstRow;
     const rows = drawn?.rows ?? rowCount;
     for (let index = 0; index < inputs.length; index++) {
-      const { role, width, fixed, float64 } = inputs[index];
+      const { role, width, fixed } = inputs[index];
       if (fixed) continue;
       const values = work.inputs[role] as FloatArray;
       const block = values.length === rows * width ? values : values.subarray(first * width, (first + rows) * width);
-      this.write(block, float64, this.inputsAt[index]);
+      this.write(inputs[index], this.inputsAt[index], block);
     }
   }
 

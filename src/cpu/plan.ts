@@ -6,8 +6,10 @@ export interface PlannedInput {
   width: number;
   /** All its values, if every row reads the same ones. Otherwise each chunk brings its own. */
   fixed: FloatArray | undefined;
-  /** Whether the kernels read it as float64 at either precision. */
+  /** Whether it goes to the program as float64 at either precision. */
   float64: boolean;
+  /** The program's function that then turns it into reals, if the kernel does not read it as it is. */
+  narrow: 'narrowLogits' | 'narrowShares' | undefined;
 }
 
 /** An output with a value, or several, for each row. */

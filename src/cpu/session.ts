@@ -28,7 +28,16 @@ const PLAIN_CHUNK_VALUES = 2 ** 15;
 /** Short rows are computed up to so many at a time. */
 const GROUP_ROWS = 4;
 
+/** The kernels read these as float64 at either precision. */
 const FLOAT64_ROLES = ['weights', 'logPrior'];
+/** A linear model's logits are formed at the engine's precision. */
+const ROUNDED_ROLES = ['predictors', 'coefficients'];
+/** By the form of an input. */
+const NARROWINGS: Record<string, PlannedInput['narrow']> = {
+  eta: 'narrowLogits',
+  x: 'narrowShares',
+  mean: 'narrowShares',
+};
 const LOGIT_FORMS = ['eta', 'logits'];
 
 const isInLogits = (input: Input | undefined): boolean => !input || LOGIT_FORMS.includes(input.form);
@@ -38,7 +47,7 @@ function planInput(job: Job, role: string): PlannedInput {
   const width = widthOfInput(job, role);
   const fixed = values.length === width || isShared(job, role) ? floatsOf(values) : undefined;
   const slots = !fixed && inputOf(job.description, role)?.per === 'result' ? job.fanOut : 1;
-  return { role, width: width * slots, fixed, float64: FLOAT64_ROLES.includes(role) };
+  return { role, width: width * slots, fixed, float64: FLOAT64_ROLES.includes(role), narrow: undefined };
 }
 
 function planOutputs({ outputs, parts }: Job): PlannedOutput[] {
@@ -70,16 +79,28 @@ function planOf(job: Job, { prepare, compute }: Twin): Plan {
   };
 }
 
-/** Otherwise rounding the input would lose what the results depend on, and the job is computed in float64. */
-function fitsFloat32({ inputs, parts }: Job, plan: Plan): boolean {
+/** Whether float32 can compute the job within its bounds. Otherwise it is computed in float64, and then rounded. */
+function fitsFloat32({ inputs, parts }: Job, { narrows }: Twin, plan: Plan): boolean {
   // The difference of two near rows is exact only between logits, or between the weights of several parts.
   if (inputs.q && (plan.inLogits !== plan.qInLogits || (parts === 1 && !plan.inLogits))) return false;
-  return plan.inputs.every(({ role, float64 }) => float64 || isFloat32(inputs[role]?.values));
+  return plan.inputs.every(({ role, float64 }) => {
+    const { form, values } = inputs[role] as Input;
+    return float64 || isFloat32(values) || ROUNDED_ROLES.includes(role) || (narrows && form in NARROWINGS);
+  });
+}
+
+function narrowWideInputs({ inputs }: Job, plan: Plan): void {
+  for (const input of plan.inputs) {
+    const { form, values } = inputs[input.role] as Input;
+    if (!isFloat32(values)) input.narrow = NARROWINGS[form];
+    if (input.narrow) input.float64 = true;
+  }
 }
 
 export function openSession(job: Job, twin: Twin, precision: Precision): Session {
   const plan = planOf(job, twin);
-  const build = buildOf(twin.program, precision === 'float32' && fitsFloat32(job, plan));
+  const build = buildOf(twin.program, precision === 'float32' && fitsFloat32(job, twin, plan));
+  if (build?.float32) narrowWideInputs(job, plan);
   const groupValues = valuesPerRow(job) * (job.parts > MAX_SHORT_PARTS ? 1 : GROUP_ROWS);
   const groups = Math.ceil((build ? CHUNK_VALUES : PLAIN_CHUNK_VALUES) / costOf(job) / groupValues);
   let own: Instance | undefined;

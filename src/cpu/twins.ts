@@ -11,18 +11,25 @@ export interface Twin {
   /** The program's functions that start a job, and that compute a block of its rows. */
   prepare: string;
   compute: string;
+  /** Whether it treats float64 logits and shares each on their own, so that they can be narrowed to float32. */
+  narrows?: boolean;
 }
 
 const categorical: Program = { float32: categorical32, float64: categorical64, plain: categoricalPlain };
 const bernoulli: Program = { float32: bernoulli32, float64: bernoulli64, plain: bernoulliPlain };
 
-export const evaluateTwin: Twin = { program: categorical, prepare: 'prepareEvaluate', compute: 'evaluate' };
-export const mixtureTwin: Twin = { program: categorical, prepare: 'prepareMixture', compute: 'mixture' };
-export const linearTwin: Twin = { program: categorical, prepare: 'prepareLinear', compute: 'linear' };
+export const evaluateTwin: Twin = {
+  program: categorical,
+  prepare: 'prepareEvaluate',
+  compute: 'evaluate',
+  narrows: true,
+};
+export const mixtureTwin: Twin = { program: categorical, prepare: 'prepareMixture', compute: 'mixture', narrows: true };
+export const linearTwin: Twin = { program: categorical, prepare: 'prepareLinear', compute: 'linear', narrows: true };
 export const divergenceTwin: Twin = { program: categorical, prepare: 'prepareDivergence', compute: 'divergence' };
 export const mgfTwin: Twin = { program: categorical, prepare: 'prepareMgf', compute: 'mgf' };
-export const sampleTwin: Twin = { program: categorical, prepare: 'prepareSample', compute: 'sample' };
-export const inverseTwin: Twin = { program: categorical, prepare: 'prepareInverse', compute: 'inverse' };
+export const sampleTwin: Twin = { program: categorical, prepare: 'prepareSample', compute: 'sample', narrows: true };
+export const inverseTwin: Twin = { program: categorical, prepare: 'prepareInverse', compute: 'inverse', narrows: true };
 export const bernoulliTwin: Twin = { program: bernoulli, prepare: 'prepareBernoulli', compute: 'bernoulli' };
 export const bernoulliSampleTwin: Twin = {
   program: bernoulli,

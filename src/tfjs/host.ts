@@ -15,17 +15,20 @@ function checkTargets(x: NumberArray, parts: number): void {
   }
 }
 
-function evaluate(kernel: KernelName, inputs: Inputs): Record<string, Float64Array> {
+function evaluate(kernel: KernelName, inputs: Inputs): Record<string, Float32Array> {
   const parts = partsOf(inputs.eta);
   const eta = inputs.eta.dataSync();
   const [x, vector, q] = [inputs.x, inputs.vector, inputs.q].map((tensor) => tensor?.dataSync());
-  if (q) return { klDivergence: klDivergenceSync({ parts, eta }, { parts, eta: q }, OPTIONS) };
-  const results = evaluateSync({ parts, eta, x, vector }, outputsOf(kernel) as OutputName[], OPTIONS);
-  if (x && results.logLikelihood.some(Number.isNaN)) checkTargets(x, parts);
+  if (q) return { klDivergence: new Float32Array(klDivergenceSync({ parts, eta }, { parts, eta: q }, OPTIONS)) };
+  const results = evaluateSync({ parts, eta, x, vector }, outputsOf(kernel) as OutputName[], {
+    ...OPTIONS,
+    precision: 'float32',
+  });
+  if (x && results.logLikelihood.includes(NaN)) checkTargets(x, parts);
   return results;
 }
 
 export function runOnHost(kernel: KernelName, inputs: Inputs): tf.Tensor[] {
   const results = evaluate(kernel, inputs);
-  return outputShapes(kernel, inputs).map(([name, shape]) => tf.tensor(new Float32Array(results[name]), shape));
+  return outputShapes(kernel, inputs).map(([name, shape]) => tf.tensor(results[name], shape));
 }

@@ -9,5 +9,6 @@ export { setDraws } from './lib/random.js';
 export { linear, prepareLinear } from './linear.js';
 export { mgf, prepareMgf } from './mgf.js';
 export { mixture, prepareMixture } from './mixture.js';
+export { narrowLogits, narrowShares } from './narrow.js';
 export { prepareSample, sample } from './sample.js';
 export { addUp } from './sum.js';

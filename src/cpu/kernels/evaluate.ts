@@ -1,10 +1,10 @@
 // Every row has parameters of its own, or meets each of a few shared rows.
 import { absentIn } from './lib/gaps.js';
-import { beginBlock, nextGroup, setSlot } from './lib/group.js';
-import { inLogits, sharedRows } from './lib/job.js';
+import { beginBlock, nextGroup, readValue, setSlot } from './lib/group.js';
+import { has, inLogits, sharedRows } from './lib/job.js';
 import { prepareOutputs, readObservations, writeOutputs } from './lib/outputs.js';
 import { prepareRows, readRows } from './lib/rows.js';
-import { given, prepareSummaries, selectSummary, summarise, summariseShared } from './lib/summary.js';
+import { given, prepareSummaries, raiseTop, selectSummary, summarise, summariseShared } from './lib/summary.js';
 import { Port } from './ports.js';
 
 export function prepareEvaluate(): void {
@@ -20,6 +20,7 @@ export function evaluate(rows: i32, firstSlot: i32, slots: i32): void {
     if (sharedRows === 0) {
       readRows(Port.parameters, given, absentIn(inLogits));
       summarise();
+      if (has(Port.tops)) raiseTop(readValue(Port.tops));
     }
     const invalid = readObservations();
     for (let slot = 0; slot < slots; slot++) {

@@ -9,6 +9,8 @@ export enum Port {
   vector,
   weights,
   logPrior,
+  /** What was taken from each row of float64 logits. */
+  tops,
 
   logNormalizer,
   logLikelihood,

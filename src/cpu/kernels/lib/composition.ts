@@ -1,12 +1,11 @@
 // Checks rows of x and vectors, and weighs shares against gaps.
-import { abs, all, any, both, FLOAT32, get, maskOf, max, min, not, select, set } from '../lanes.js';
+import { abs, all, any, both, get, maskOf, max, min, not, select, set } from '../lanes.js';
 import { Port } from '../ports.js';
+import { SMALLEST_POSITIVE } from './elementary.js';
 import { anyOverLanes } from './group.js';
 import { closes, isModerate, sumTolerance } from './job.js';
 import { LANES_BYTES } from './memory.js';
 import { finishSum, readRows, scratch, steps, sumOf } from './rows.js';
-
-const SMALLEST_POSITIVE: f64 = FLOAT32 ? 1.401298464324817e-45 : 5e-324;
 
 /** 2⁻¹⁰⁰, which scales exactly, and by so much that only an infinite entry overflows a sum again. */
 const SHRINK: f64 = 7.888609052210118e-31;

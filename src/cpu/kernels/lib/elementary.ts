@@ -2,6 +2,7 @@
 import { abs, all, exponentOf, FLOAT32, keep, mantissaOf, max, not, round, select, twoTo } from '../lanes.js';
 
 const LN_2: f64 = Math.LN2;
+export const SMALLEST_POSITIVE: f64 = FLOAT32 ? 1.401298464324817e-45 : 5e-324;
 const SMALLEST_NORMAL: f64 = FLOAT32 ? 1.1754943508222875e-38 : 2.2250738585072014e-308;
 
 export function isFiniteNumber(value: Lanes): Mask {

@@ -1,5 +1,5 @@
 // What the outputs need of a group's parameters. Shared parameter rows are solved once, and each keeps a summary.
-import { get, set } from '../lanes.js';
+import { gather, get, set } from '../lanes.js';
 import { Port } from '../ports.js';
 import { findMeans, logAboveTop, prepareSolver, solve } from './contour.js';
 import { absentIn, measureGaps } from './gaps.js';
@@ -59,11 +59,17 @@ export function summarise(): void {
   solved = current;
 }
 
+/** Gives back what was taken from the logits before they were rounded. */
+export function raiseTop(taken: Lanes): void {
+  set(scalars, 0, highest() + taken);
+}
+
 /** Selects and fills the summary of a shared row, which all lanes then have. */
 export function summariseShared(index: i32): void {
   selectSummary(index);
   readRowsAt(addressOf(Port.parameters, 0, index), 0, given, absentIn(inLogits));
   summarise();
+  if (has(Port.tops)) raiseTop(gather(addressOf(Port.tops, 0, index), 0));
 }
 
 /** The highest parameter, or NaN if the row is invalid. */
