@@ -1,6 +1,6 @@
 // Builds what the CPU back end imports with a suffix:
-//   FILE?wasm  a program of src/cpu/kernels, as WebAssembly in base64, exported as `float32` and `float64`
-//   FILE?text  a worker's script, bundled, as the default export
+//   FILE?program  an entry point of src/cpu/kernels, as a Program (src/cpu/program.ts)
+//   FILE?text     a worker's script, bundled into a string
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
@@ -9,7 +9,7 @@ import { ROOT } from './set-up.mjs';
 
 const KERNELS = join(ROOT, 'src/cpu/kernels');
 const CACHE = join(ROOT, 'build/kernels');
-const SUFFIX = /\?(wasm|text)$/;
+const SUFFIX = /\?(program|text)$/;
 
 const COMPILER_FLAGS = [
   ...['-O3', '--noAssert', '--enable', 'simd'],
@@ -77,14 +77,27 @@ async function compiled(entry, bits) {
     writeFileSync(`${path}.${process.pid}`, await compile(entry, bits));
     renameSync(`${path}.${process.pid}`, path);
   }
-  return readFileSync(path, 'base64');
+  return readFileSync(path);
+}
+
+async function programOf(entry) {
+  const [float32, float64] = [await compiled(entry, 32), await compiled(entry, 64)];
+  // By name, as a bundler cannot drop a module that is imported whole.
+  const names = WebAssembly.Module.exports(new WebAssembly.Module(float64))
+    .filter(({ kind }) => kind === 'function')
+    .map(({ name }) => name)
+    .join(', ');
+  return `import { ${names} } from ${JSON.stringify(entry)};
+    export default {
+      float32: '${float32.toString('base64')}',
+      float64: '${float64.toString('base64')}',
+      plain: { ${names} },
+    };`;
 }
 
 async function moduleFor(id) {
   const entry = id.replace(/\.js\?\w+$/, '.ts');
-  if (id.endsWith('?wasm')) {
-    return `export const float32 = '${await compiled(entry, 32)}';\nexport const float64 = '${await compiled(entry, 64)}';`;
-  }
+  if (id.endsWith('?program')) return programOf(entry);
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
@@ -113,6 +126,7 @@ export const esbuildKernels = {
     }));
     bundler.onLoad({ filter: SUFFIX, namespace: 'kernels' }, async ({ path }) => ({
       contents: await load(join(ROOT, path)),
+      resolveDir: ROOT,
     }));
   },
 };

@@ -3,12 +3,12 @@ import { drawStatistics, looksExact } from '../harness/draws.js';
 import * as random from '../src/cpu/kernels/lib/random.js';
 import { createEngine } from '../src/index.js';
 import { drawsFor, rowOf } from './conformance/sampling.js';
-import { onGpuHost } from './support/hosts.js';
+import { forbidWebAssembly, onGpuHost } from './support/hosts.js';
 
 const page = onGpuHost('test/page/acceptance.ts');
 
 // The kernels then run as JavaScript, in which a step can be replaced.
-vi.mock('../src/cpu/kernels/categorical.js?wasm', () => ({ float32: '', float64: '' }));
+forbidWebAssembly();
 vi.mock('../src/cpu/kernels/lib/acceptance.js', () => ({ accepts: () => true }));
 
 describe.each([2, 3, 10, 100, 1000])('without the acceptance step, the statistical tests fail at K = %i', (parts) => {

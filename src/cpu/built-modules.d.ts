@@ -1,8 +1,8 @@
 // What scripts/kernel-loader.mjs makes of these imports.
 
-declare module '*?wasm' {
-  export const float32: string;
-  export const float64: string;
+declare module '*?program' {
+  const program: import('./program.js').Program;
+  export default program;
 }
 
 declare module '*?text' {

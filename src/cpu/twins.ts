@@ -1,8 +1,6 @@
 // The CPU's twin of each shader.
-import * as bernoulliPlain from './kernels/bernoulli.js';
-import { float32 as bernoulli32, float64 as bernoulli64 } from './kernels/bernoulli.js?wasm';
-import * as categoricalPlain from './kernels/categorical.js';
-import { float32 as categorical32, float64 as categorical64 } from './kernels/categorical.js?wasm';
+import bernoulli from './kernels/bernoulli.js?program';
+import categorical from './kernels/categorical.js?program';
 import type { Program } from './program.js';
 
 /** What computes an operation on the CPU. */
@@ -14,9 +12,6 @@ export interface Twin {
   /** Whether it treats float64 logits and shares each on their own, so that they can be narrowed to float32. */
   narrows?: boolean;
 }
-
-const categorical: Program = { float32: categorical32, float64: categorical64, plain: categoricalPlain };
-const bernoulli: Program = { float32: bernoulli32, float64: bernoulli64, plain: bernoulliPlain };
 
 export const evaluateTwin: Twin = {
   program: categorical,

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, vi } from 'vitest';
 import { openModule } from '../../harness/browser.js';
 
 /** Where the GPU tests run: chrome, firefox, or dawn for Node itself. */
@@ -23,4 +23,14 @@ export function onGpuHost(path, options = {}) {
           opened.remote[name](...args),
     },
   );
+}
+
+/** As in a page whose policy forbids it, so that the CPU's kernels run as JavaScript. */
+export function forbidWebAssembly() {
+  beforeAll(() => {
+    const refusal = vi.spyOn(WebAssembly, 'Module').mockImplementation(() => {
+      throw new WebAssembly.CompileError('Refused');
+    });
+    return () => refusal.mockRestore();
+  });
 }
