@@ -1,5 +1,5 @@
 // The nodes of a rule, as src/cpu/kernels/lib/place-float64.ts places them, in the form that the search works on.
-import type { Float64Rule } from '../../../src/batch/rules-float64.js';
+import type { Float64Rule } from '../../src/batch/rules-float64.js';
 
 /** The numbers for each node. */
 export const STRIDE = 4;

@@ -1,6 +1,6 @@
 // Finds one rule's constants, with no more digits than they need.
-import { Random } from '../../../harness/random.js';
-import type { Float32Rule as Rule } from '../../../src/batch/rules-float32.js';
+import { Random } from '../../harness/random.js';
+import type { Float32Rule as Rule } from '../../src/batch/rules-float32.js';
 import { fit, type Residuals } from './fit.js';
 import { errorsOf, firstGuess, KINDS, layoutOf, type Placed, place } from './model.js';
 import { randomRow } from './rows.js';

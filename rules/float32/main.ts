@@ -1,6 +1,6 @@
 // Searches for the float32 quadrature rules, and writes them to the end of src/batch/rules-float32.ts.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { FLOAT32_RULES, Float32Rule } from '../../../src/batch/rules-float32.js';
+import { FLOAT32_RULES, Float32Rule } from '../../src/batch/rules-float32.js';
 import { LOG_Z_WEIGHT, layoutOf, ROUNDING, trialShift } from './model.js';
 import { type Found, search } from './search.js';
 

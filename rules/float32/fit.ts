@@ -1,5 +1,5 @@
 // Levenberg and Marquardt's method on a power of the residuals. A high power comes near the least largest residual.
-import { Cholesky, dot } from '../../../src/regression/cholesky.js';
+import { Cholesky, dot } from '../../src/regression/cholesky.js';
 
 export interface Residual {
   kind: number;

@@ -1,5 +1,5 @@
 // Rows that are hard for a quadrature rule, with their exact integrals.
-import type { Random } from '../../../harness/random.js';
+import type { Random } from '../../harness/random.js';
 
 /** Parts that share a gap below the top logit. */
 interface Level {

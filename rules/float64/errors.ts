@@ -1,8 +1,8 @@
 // What src/cpu computes, for a row of levels at a cost that does not grow with K, and how far off a rule leaves it.
 
-import type { Levels } from '../../../harness/hard-rows.js';
-import type { Random } from '../../../harness/random.js';
-import { FIXED_PARTS, NEAR_ENOUGH, type Float64Rule as Rule, STEPS } from '../../../src/batch/rules-float64.js';
+import type { Levels } from '../../harness/hard-rows.js';
+import type { Random } from '../../harness/random.js';
+import { FIXED_PARTS, NEAR_ENOUGH, type Float64Rule as Rule, STEPS } from '../../src/batch/rules-float64.js';
 import { type Contour, contourOf, STRIDE } from './contour.js';
 
 /** So long and fine that rounding is its only error. */

@@ -2,10 +2,10 @@
 // With arguments, first searches for a better curve for one rule, from the one it has:
 //   npm run rules:float64 -- [INDEX GENERATIONS [NODES]]
 
-import { hardLevels } from '../../../harness/hard-rows.js';
-import { Random } from '../../../harness/random.js';
-import { MAX_PARTS } from '../../../src/batch/limits.js';
-import { FIXED_PARTS, FLOAT64_RULES as RULES, type Float64Rule as Rule } from '../../../src/batch/rules-float64.js';
+import { hardLevels } from '../../harness/hard-rows.js';
+import { Random } from '../../harness/random.js';
+import { MAX_PARTS } from '../../src/batch/limits.js';
+import { FIXED_PARTS, FLOAT64_RULES as RULES, type Float64Rule as Rule } from '../../src/batch/rules-float64.js';
 import { type Case, caseOf, errorOf } from './errors.js';
 
 const [FITTED_ROWS, UNSEEN_ROWS] = [6000, 30_000];

@@ -1,5 +1,5 @@
 // How a rule's constants place its nodes for a row, as shaders/lib/contour/saddle.wgsl does, and the errors that follow.
-import { CENTRE, LEAST_SKEW, type Float32Rule as Rule, SADDLE_TOLERANCE } from '../../../src/batch/rules-float32.js';
+import { CENTRE, LEAST_SKEW, type Float32Rule as Rule, SADDLE_TOLERANCE } from '../../src/batch/rules-float32.js';
 import type { Residual } from './fit.js';
 import { integrandsAt, powerSum, type Row } from './rows.js';
 

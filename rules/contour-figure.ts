@@ -2,8 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { contour, dot, line, plot, ruleY, text } from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { float32RuleFor } from '../../src/batch/rules-float32.js';
-import { integrandsAt, powerSum } from '../rules/float32/rows.js';
+import { float32RuleFor } from '../src/batch/rules-float32.js';
+import { integrandsAt, powerSum } from './float32/rows.js';
 
 /** The logits 0, −1, −1 and −4. */
 const levels = [
