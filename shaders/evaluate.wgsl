@@ -44,6 +44,7 @@ struct View {
 @group(0) @binding(17) var<storage, read_write> variance: Words_variance;
 @group(0) @binding(18) var<storage, read_write> covariance: Words_covariance;
 @group(0) @binding(19) var<storage, read_write> covarianceProduct: Words_covarianceProduct;
+@group(0) @binding(20) var<storage, read_write> standardDeviation: Words_standardDeviation;
 
 // The row of x and of `vector`.
 fn inputRow() -> u32 {

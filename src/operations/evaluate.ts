@@ -18,6 +18,7 @@ export const EVALUATION = {
     { name: 'logNormalizerGradient', rank: 1, order: 1 },
     { name: 'logLikelihoodGradient', rank: 1, order: 1, needs: 'x' },
     { name: 'variance', rank: 1, order: 2 },
+    { name: 'standardDeviation', rank: 1, order: 2 },
     { name: 'covariance', rank: 2, order: 2 },
     { name: 'covarianceProduct', rank: 1, order: 2, needs: 'vector' },
     { name: 'totalLogLikelihood', rank: 0, order: 0, needs: 'x', takes: 'weights', sumOf: 'logLikelihood' },

@@ -81,6 +81,15 @@ export function describeMoments({ evaluate, checkCovariance, precision }) {
       expectWithinBounds(batch, await evaluate(shifted, EVERY_OUTPUT), precision);
     });
 
+    it('give the standard deviation, which is 0 for an absent part and NaN for an invalid row', async () => {
+      const batch = { parts: 3, eta: Float32Array.of(0, 0, 0, 100, 0, -Infinity, 0, NaN, 0) };
+      const { standardDeviation } = await evaluate(batch, ['standardDeviation'], { onInvalid: 'nan' });
+      const uniform = Math.sqrt(1 / 18);
+      const bound = boundOf('variance', 3, precision);
+      expectRelative(standardDeviation.subarray(0, 6), [uniform, uniform, uniform, 0.01, 0.01, 0], bound);
+      expect([...standardDeviation.subarray(6)]).toEqual([NaN, NaN, NaN]);
+    });
+
     it('find the mode among logits that float32 would tie', async () => {
       const { mode } = await evaluate({ parts: 3, eta: [0, -1e-60, -0, 1e12, 1e12 + 1, -Infinity] }, ['mode']);
       expectClose(mode, [0.5, 0, 0.5, 0, 1, 0], 0);

@@ -6,13 +6,22 @@
 #import contour/moments
 #import contour/solution
 
-#if HAS_variance || HAS_covariance
+#if HAS_variance || HAS_standardDeviation || HAS_covariance
+// sqrt may be computed as 1 / inverseSqrt, which is not defined at 0.
+fn rootsOf(values: vec4f) -> vec4f {
+  let smallest = vec4f(bitcast<f32>(SMALLEST_NORMAL_BITS));
+  return select(sqrt(max(values, smallest)), vec4f(), values < smallest);
+}
+
 fn writeVariances(quadrature: Quadrature, topPart: u32, rowStatus: u32) {
   let ofTop = topVariance(quadrature, topPart);
   @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let variances = varianceQuad(quadrature, quad, topPart, ofTop);
 #if HAS_variance
     storeQuad_variance(quad, bitcast<vec4u>(variances), rowStatus);
+#endif
+#if HAS_standardDeviation
+    storeQuad_standardDeviation(quad, bitcast<vec4u>(rootsOf(variances)), rowStatus);
 #endif
 #if HAS_covariance
     let parts = partsOf(quad);
@@ -61,7 +70,7 @@ fn writeProduct(quadrature: Quadrature, topPart: u32, given: Vector, rowStatus: 
 
 fn writeSecondOrder(solution: Solution, given: Vector, rowStatus: u32) {
   let topPart = findTopPart();
-#if HAS_variance || HAS_covariance
+#if HAS_variance || HAS_standardDeviation || HAS_covariance
   writeVariances(solution.quadrature, topPart, rowStatus);
 #endif
 #if HAS_covariance
