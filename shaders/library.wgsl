@@ -1,12 +1,11 @@
 // The distribution's functions, for an application's own shader. One invocation works on a row that it holds in arrays.
-#import rows/status
-#import rows/parameters
+#import rows/given
 #import rows/composition
 #import contour/integral
 #import contour/divergence
 #import contour/rejection
 
-alias cc_Row = array<f32, PARTS>;
+alias cc_Row = Row;
 
 struct cc_Results {
   status: u32,
@@ -26,50 +25,16 @@ struct cc_Solved {
 }
 
 // The rows that the libraries' functions work on.
-var<private> givenParameters: cc_Row;
 var<private> givenX: cc_Row;
-var<private> rowGaps: array<vec4f, ROW_QUADS>;
 var<private> rowPairs: array<Pair, ROW_QUADS>;
-
-fn parameterQuad(quad: u32) -> vec4u {
-  let at = clampedPartsOf(quad);
-  let values = vec4f(givenParameters[at.x], givenParameters[at.y], givenParameters[at.z], givenParameters[at.w]);
-  return select(bitcast<vec4u>(values), vec4u(ABSENT_BITS), isPadding(quad));
-}
 
 fn xBitsQuad(quad: u32) -> vec4u {
   let at = clampedPartsOf(quad);
   return select(bitcast<vec4u>(vec4f(givenX[at.x], givenX[at.y], givenX[at.z], givenX[at.w])), vec4u(), isPadding(quad));
 }
 
-fn gapQuad(quad: u32) -> vec4f {
-  return rowGaps[quad];
-}
-
 fn pairQuad(quad: u32) -> Pair {
   return rowPairs[quad];
-}
-
-// A function, as a constant expression may not make an infinity or a NaN.
-fn fromBits(bits: u32, rowStatus: u32) -> f32 {
-  return bitcast<f32>(bits | poisonOf(rowStatus));
-}
-
-fn putQuad(row: ptr<function, cc_Row>, quad: u32, bits: vec4u, rowStatus: u32) {
-  @unroll for (var i = 0u; i < 4; i++) {
-    if (4u * quad + i < PARTS) {
-      (*row)[4u * quad + i] = fromBits(bits[i], rowStatus);
-    }
-  }
-}
-
-fn readGiven(parameters: cc_Row) -> Extremes {
-  givenParameters = parameters;
-  let extremes = readExtremes();
-  @unroll(RESIDENT) for (var quad = 0u; quad < ROW_QUADS; quad++) {
-    rowGaps[quad] = gapsOf(extremes.highest, parameterQuad(quad));
-  }
-  return extremes;
 }
 
 fn readGivenX(x: cc_Row) -> Composition {
@@ -140,18 +105,6 @@ fn cc_entropy(parameters: cc_Row) -> f32 {
     meanGaps += gapQuad(quad) * meanQuad(quadrature, quad);
   }
   return fromBits(bitcast<u32>(quadrature.logAboveTop + sumOfFour(meanGaps)), extremes.status);
-}
-
-fn cc_variance(parameters: cc_Row) -> cc_Row {
-  let extremes = readGiven(parameters);
-  let quadrature = integrate(guessSaddle(extremes));
-  let topPart = findTopPart();
-  let ofTop = topVariance(quadrature, topPart);
-  var row = cc_Row();
-  for (var quad = 0u; quad < ROW_QUADS; quad++) {
-    putQuad(&row, quad, bitcast<vec4u>(varianceQuad(quadrature, quad, topPart, ofTop)), extremes.status);
-  }
-  return row;
 }
 
 fn cc_klDivergence(p: cc_Row, q: cc_Row) -> f32 {

@@ -115,6 +115,14 @@ it('has types that follow the outputs and the back end, with no WebGPU types ins
     kernel.encode(encoder, { rows: 1, eta: buffer, t: buffer, logMgf: buffer });
     // @ts-expect-error
     kernel.encode(encoder, { rows: 1, eta: buffer, logMgf: buffer });
+    const scoring = await engine.prepare({ parts: 2, parameter: 'eta', outputs: ['logLikelihood'], layouts: { x: { planar: true } } });
+    scoring.encode(encoder, { rows: 1, eta: buffer, x: buffer, logLikelihood: buffer });
+    // @ts-expect-error
+    scoring.encode(encoder, { rows: 1, eta: buffer, logLikelihood: buffer });
+    // @ts-expect-error
+    await engine.prepare({ parts: 2, parameter: 'eta', outputs: ['mean'], layouts: { lambda: { planar: true } } });
+    new Blob([(await engine.evaluate(batch, ['mean'])).mean, await engine.sample(batch)]);
+    const best: Uint32Array = evaluateSync({ ...batch, x: [0, 1] }, ['bestComponent'], { allPairs: true }).bestComponent;
     const fitted: Float64Array = (await predict(await fit({ parts: ['a', 'b'], x: [0.5, 0.5] }), {})).mean;
     const text: string = wgsl({ parts: 2 });
     // @ts-expect-error

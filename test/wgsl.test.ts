@@ -1,4 +1,8 @@
 import { expect, it } from 'vitest';
+import { drawStatistics, looksExact } from '../harness/draws.js';
+import { referenceTruth } from '../harness/errors.js';
+import { hardLogits } from '../harness/hard-rows.js';
+import { pairErrors, readPairs } from '../harness/pairs.js';
 import { Random } from '../harness/random.js';
 import { ORACLE_FILE, readVectors } from '../harness/vector-files.js';
 import { RowStatus } from '../src/index.js';
@@ -16,6 +20,49 @@ for (const { parts, parameter, batch, truth } of readVectors(ORACLE_FILE)) {
     expectWithinBounds(batch, singly, 'float32', truth);
   });
 }
+
+const isCovered = (parts) => process.env.CC_EVERY_K || [3, 10, 13, 256].includes(parts);
+
+it.each([2, 5, 12, 64, 256])('gives the entropy and the variance of hard rows at K = %i', async (parts) => {
+  const rows = Math.ceil(2 ** 12 / parts);
+  const batch = { parts, eta: hardLogits(rows, parts, new Random(parts)) };
+  const call = (width, body) => page.callForEachRow({ parts }, batch.eta, batch.eta, width, body);
+  const entropy = await call(1, '(*out)[0] = cc_entropy(first[row]);');
+  const variance = await call(parts, '*out = cc_variance(first[row]);');
+  expectWithinBounds(batch, { entropy, variance }, 'float32', referenceTruth(batch, rows));
+});
+
+for (const pairs of readPairs().filter(({ parts }) => parts <= 256 && isCovered(parts))) {
+  const { parts, parameter, p, q } = pairs;
+  it(`gives the divergence from ${parameter} at K = ${parts}`, async () => {
+    const body = '(*out)[0] = cc_klDivergence(first[row], second[row]);';
+    const divergences = await page.callForEachRow({ parts, parameter }, p[parameter], q[parameter], 1, body);
+    const { divergence, near } = pairErrors(pairs, divergences, divergences);
+    expect(divergence).toBeLessThan(1e-5);
+    expect(near).toBeLessThan(1e-2);
+  });
+}
+
+it('scores many x against a row that is solved once, with another solved in between', async () => {
+  const [random, parts] = [new Random(3), 5];
+  const batch = { parts, eta: random.floats(parts, -5, 5), x: random.compositions(100, parts) };
+  const body = 'let solved = cc_solve(second[0]); _ = cc_mean(first[row]); (*out)[0] = cc_score(solved, first[row]);';
+  const logLikelihood = await page.callForEachRow({ parts }, batch.x, batch.eta, 1, body);
+  expectWithinBounds(batch, { logLikelihood }, 'float32', referenceTruth(batch, 100));
+});
+
+it.each([[[0, 1, -2]], [[20, ...Array(11).fill(0)]]])('draws exactly from %j', async (logits) => {
+  const [eta, parts] = [Float32Array.from(logits), logits.length];
+  const rows = new Float32Array(20_000 * parts);
+  const draws = await page.callForEachRow(
+    { parts },
+    rows,
+    eta,
+    parts,
+    '*out = cc_sample(second[0], 7, row / 9, row % 9);',
+  );
+  expect(looksExact(drawStatistics(eta, draws))).toBe(true);
+});
 
 it('closes x, and gives an invalid row its status and NaN', async () => {
   const batch = { parts: 3, eta: new Random(1).floats(6, -2, 2), x: Float32Array.of(5, 0, 7, 0, 0, 0) };

@@ -1,9 +1,11 @@
 import library from '../../shaders/library.wgsl';
+import varianceLibrary from '../../shaders/library-variance.wgsl';
 import { MIN_PARTS } from '../batch/limits.js';
 import type { ParameterName } from '../batch/types.js';
 import { checkChoice, checkFlag, checkInteger, checkKeys } from '../util/checks.js';
 import { show } from '../util/show.js';
 import { rowConstants } from './constants.js';
+import type { ShaderSource } from './shader.js';
 import { specialise } from './specialise.js';
 import { HARDWARE_POLICY, type TilingPolicy, tilingFor } from './tiling.js';
 
@@ -29,6 +31,15 @@ const DECLARED_NAME = /(?<=^(?:fn|struct|const|alias|var<private>) )\w+/gm;
 const COMMENT_LINE = /^ *\/\/.*\n/gm;
 const NAME = /(?<![.\w])[A-Za-z_]\w*/g;
 
+/** With the prefix on every name that it declares, and `infix` after that on those that are not public. */
+function renamed(code: string, prefix: string, infix: string): string {
+  const declared = new Set(code.match(DECLARED_NAME));
+  return code.replace(NAME, (name) => {
+    if (!declared.has(name)) return name;
+    return prefix + (name.startsWith(PUBLIC_PREFIX) ? name.slice(PUBLIC_PREFIX.length) : infix + name);
+  });
+}
+
 /** WGSL functions, with no bindings and no entry point, to put before a compute, vertex or fragment shader. */
 export function wgsl(options: WgslOptions): string {
   checkKeys('the options of wgsl', options, ['parts', 'parameter', 'close', 'prefix']);
@@ -39,13 +50,8 @@ export function wgsl(options: WgslOptions): string {
     throw new TypeError(`prefix must be a letter followed by letters, digits or underscores; got ${show(prefix)}.`);
   }
   const tiling = tilingFor(parts, LIBRARY_POLICY);
-  const code = specialise(library, {
-    ...rowConstants(parts, parameter, tiling),
-    CLOSE: checkFlag('close', options.close),
-  }).replace(COMMENT_LINE, '');
-  const declared = new Set(code.match(DECLARED_NAME));
-  return code.replace(NAME, (name) => {
-    if (!declared.has(name)) return name;
-    return prefix + (name.startsWith(PUBLIC_PREFIX) ? name.slice(PUBLIC_PREFIX.length) : `own_${name}`);
-  });
+  const CLOSE = checkFlag('close', options.close);
+  const textOf = (source: ShaderSource, secondOrder: boolean): string =>
+    specialise(source, { ...rowConstants(parts, parameter, tiling, secondOrder), CLOSE }).replace(COMMENT_LINE, '');
+  return renamed(textOf(library, false), prefix, 'own_') + renamed(textOf(varianceLibrary, true), prefix, 'variance_');
 }

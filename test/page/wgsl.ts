@@ -77,6 +77,28 @@ export function callFromCompute(options, parameters, x) {
   });
 }
 
+/** Runs `body` for each `row` of the arrays `first` and `second`. It fills `out`, which has so many values a row. */
+export function callForEachRow(options, first, second, width, body) {
+  const rows = first.length / options.parts;
+  const code = `${wgsl(options)}
+    @group(0) @binding(0) var<storage> first: array<cc_Row>;
+    @group(0) @binding(1) var<storage> second: array<cc_Row>;
+    @group(0) @binding(2) var<storage, read_write> results: array<array<f32, ${width}>>;
+    @compute @workgroup_size(64) fn main(@builtin(local_invocation_index) thread: u32) {
+      _ = &first;
+      _ = &second;
+      for (var row = thread; row < ${rows}; row += 64) {
+        let out = &results[row];
+        ${body}
+      }
+    }`;
+  return onOwnDevice(async ({ device }) => {
+    const buffers = [first, second, rows * width].map((contents) => storageBuffer(device, contents));
+    await runOnce(device, code, buffers);
+    return readFloats(device, buffers[2]);
+  });
+}
+
 /** Draws a strip whose pixel i holds the mean and log Z at logits (i, 0, absent). */
 export function callFromFragment(width) {
   const code = `${wgsl({ parts: 3 })}
