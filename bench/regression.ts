@@ -9,7 +9,7 @@ import { atMost, type Check, checksTable, table, threeDigits } from './report.js
 import { timed, timeInTurn } from './timing.js';
 
 const options = new Command('npm run bench:regression --')
-  .option('--backend <name>', "where the large fits' passes run: auto, webgpu or cpu", 'cpu')
+  .option('--backend <name>', "where the large fits' passes run: auto, webgpu or cpu", 'auto')
   .parse()
   .opts();
 
@@ -66,6 +66,37 @@ async function measureLargeFits(): Promise<void> {
   );
 }
 
+/** Sparse counts whose parts span four powers of ten, with a factor that changes none of them. */
+function wideTable(rowCount: number, parts: number, levels: number): Data {
+  const random = new Random(parts + levels);
+  const sizes = random.floats(parts, -2, 2).map((power) => 10 ** power);
+  const x = new Float64Array(rowCount * parts).map((_, at) =>
+    Math.floor(sizes[at % parts] * Math.exp(2 * random.normal())),
+  );
+  for (let start = 0; start < x.length; start += parts) x[start]++;
+  const level = Array.from({ length: rowCount }, (_, row) => `level ${row % levels}`);
+  return { parts: Array.from(sizes, (_, i) => `part${i}`), x, predictors: { level } };
+}
+
+async function measureWideFits(): Promise<void> {
+  const secondsOf = async (rowCount: number, parts: number, levels: number): Promise<number> => {
+    const [data, start] = [wideTable(rowCount, parts, levels), performance.now()];
+    const { steps } = await fit(data, { close: true });
+    const ms = performance.now() - start;
+    note(`${threeDigits(rowCount)} sparse rows, ${threeDigits(parts)} parts, ${threeDigits(levels)} levels`, ms, steps);
+    return ms / 1000;
+  };
+  const sparse = await secondsOf(200, 400, 10);
+  const [narrow, wide] = [await secondsOf(300, 250, 3), await secondsOf(300, 2500, 3)];
+  const [few, many] = [await secondsOf(2000, 10, 200), await secondsOf(20_000, 10, 2000)];
+  checks.push(
+    atMost('400 sparse parts and 10 levels: seconds', sparse, 10),
+    atMost('2,500 parts and 3 levels: seconds', wide, 10),
+    atMost('Ten times the parts: times as long', wide / narrow, 15),
+    atMost('Ten times the levels and the rows: times as long', many / few, 15),
+  );
+}
+
 async function measureElection(folder: string): Promise<void> {
   const tf = await import('@tensorflow/tfjs');
   const { CC } = await import('../examples/learning/losses.js');
@@ -97,6 +128,7 @@ async function measureRavel(folder: string): Promise<void> {
 }
 
 await measureLargeFits();
+await measureWideFits();
 if (process.env.CC_DATA) {
   await measureElection(process.env.CC_DATA);
   await measureRavel(process.env.CC_DATA);

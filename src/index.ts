@@ -15,7 +15,7 @@ export type { BernoulliOutput, BernoulliParameter, ContinuousBernoulli } from '.
 export { continuousBernoulli } from './engine/bernoulli.js';
 export { checkWgsl } from './engine/check-wgsl.js';
 export { createEngine } from './engine/engine.js';
-export { evaluateSync, klDivergenceSync } from './engine/evaluate-sync.js';
+export { etaFromMeanSync, evaluateSync, klDivergenceSync } from './engine/evaluate-sync.js';
 export type { LinearArguments, LinearKernelOptions, LinearOutput } from './engine/linear.js';
 export { evaluateLinear, prepareLinear } from './engine/linear.js';
 export type { DataSet, Fit, FitArguments } from './engine/maximum-likelihood.js';

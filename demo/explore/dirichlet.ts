@@ -1,4 +1,4 @@
-import gammaln from '@stdlib/math-base-special-gammaln';
+import { gammaln } from 'jstat';
 import type { Random } from '../../harness/random.js';
 import { closed, type Triple, tripleOf } from '../ui/triangle.js';
 

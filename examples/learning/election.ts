@@ -44,9 +44,11 @@ await useWasm();
 /** Numbers standardised and levels as indicators. */
 function inputsOf(seats: Seat[]): tf.Tensor2D {
   const termsOf = (seat: Seat): number[] =>
-    exact.predictors.flatMap(({ name, levels, centres, scales }) => {
+    exact.predictors.flatMap(({ name, levels }) => {
       const value = seat.predictors[name as keyof Seat['predictors']];
-      return levels?.slice(1).map((level) => Number(level === value)) ?? (Number(value) - centres[0]) / scales[0];
+      if (levels) return levels.slice(1).map((level) => Number(level === value));
+      const term = exact.terms.indexOf(name) - 1;
+      return (Number(value) - exact.coding.centres[term]) / exact.coding.scales[term];
     });
   return tf.tensor2d(seats.map(termsOf));
 }

@@ -1,8 +1,8 @@
 // Three ways to learn compositions from a network's raw outputs.
-import digamma from '@stdlib/math-base-special-digamma';
-import gammaln from '@stdlib/math-base-special-gammaln';
 import * as tf from '@tensorflow/tfjs';
 import { ccLoss, ccMean } from 'continuous-categorical/tfjs';
+import { gammaln } from 'jstat';
+import { digamma } from './digamma.js';
 
 export interface Family {
   /** One value a row. */

@@ -18,7 +18,7 @@ function aligned(rows: string[][]): string[] {
 }
 
 export function summaryOf(fit: Fit): string {
-  const { rows, parts, reference, terms, coefficients, logLikelihood, aic, bic, steps, ridge } = fit;
+  const { rows, parts, reference, terms, coefficients, logLikelihood, steps, ridge } = fit;
   const [header, ...lines] = aligned([
     ['', 'estimate', 'se', 'z', 'p', 'model se'],
     ...coefficients.map(({ term, estimate, se, z, p, modelSe }) => [
@@ -36,8 +36,8 @@ export function summaryOf(fit: Fit): string {
     header,
     ...lines.flatMap((line, i) => (i % terms.length === 0 ? [coefficients[i].part, line] : line)),
     '',
-    `Log-likelihood ${figure(logLikelihood, 9)}, AIC ${figure(aic, 9)}, BIC ${figure(bic, 9)}. Converged in ${steps} Newton steps.`,
-    'se is the sandwich (HC0) standard error, and z and p follow from it.',
+    `Log-likelihood ${figure(logLikelihood, 9)}. Converged in ${steps} Newton steps.`,
+    'se is the sandwich (HC0) standard error, and p is corrected for small samples.',
     '',
   ].join('\n');
 }
@@ -46,7 +46,10 @@ export function jsonOf(fit: Fit): string {
   const {
     covariance,
     modelCovariance,
-    againstCommonest,
+    coding,
+    limits,
+    meanErrors,
+    outliers,
     predictors,
     standardisedCoefficients,
     totals,

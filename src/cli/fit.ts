@@ -88,16 +88,28 @@ export async function fitTable(paths: string[], options: FitCommandOptions): Pro
   checkFiles(paths, options, { '--save': save, '--plot': plot });
   const report = reporterFor(options);
   const expected = { expect: expectedIn(options.parts, options.predictors, options.weights) };
-  const { data, reference, name } = await withInput(paths, options, expected, new Progress(false), async (input) => {
-    const selection = select(input, options);
-    input.tell();
-    const collected = await collectData(input.table, selection);
-    return { data: collected, reference: referenceIn(collected, input, options.reference), name: input.table.name };
-  });
+  const { data, reference, name, categorical } = await withInput(
+    paths,
+    options,
+    expected,
+    new Progress(false),
+    async (input) => {
+      const selection = select(input, options);
+      input.tell();
+      const collected = await collectData(input.table, selection);
+      const categorical = selection.categorical?.map((column) => input.table.fields[column].name.trim());
+      return {
+        categorical,
+        data: collected,
+        reference: referenceIn(collected, input, options.reference),
+        name: input.table.name,
+      };
+    },
+  );
   console.error(describe(data));
   const { fit, predict, saveModel } = await regression();
   const result = await withEngine(options.backend, data.x.length >= GPU_VALUES, (engine) =>
-    fit(data, { close: true, engine, reference, ridge, frequencyWeights }).catch((error: Error) => {
+    fit(data, { close: true, categorical, engine, reference, ridge, frequencyWeights }).catch((error: Error) => {
       throw new Error(`${name}: ${error.message.replace(/^The /, 'the ')}`);
     }),
   );

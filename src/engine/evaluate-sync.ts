@@ -1,12 +1,13 @@
 import type { ResultArrays } from '../batch/chunk.js';
 import type { Job } from '../batch/job.js';
 import { Run, type RunOptions } from '../batch/run.js';
-import type { Distributions, MethodOptions, Precision, ResultArray } from '../batch/types.js';
+import type { CloseOption, Distributions, MethodOptions, NumberArray, Precision, ResultArray } from '../batch/types.js';
 import { openSession } from '../cpu/session.js';
-import { divergenceTwin, evaluateTwin, mixtureTwin, type Twin } from '../cpu/twins.js';
+import { divergenceTwin, evaluateTwin, inverseTwin, mixtureTwin, type Twin } from '../cpu/twins.js';
 import { type Batch, type BatchOutput, batchJob, type EvaluateOptions, type Results } from '../operations/batch.js';
 import { divergenceJob } from '../operations/divergence.js';
 import { EVALUATION } from '../operations/evaluate.js';
+import { inverseJob } from '../operations/inverse.js';
 import { MIXING } from '../operations/mixture.js';
 import { ARRAY_TYPES, checkPrecision } from './precision.js';
 
@@ -65,4 +66,16 @@ export function klDivergenceSync(
     into: { klDivergence: options.into },
   });
   return klDivergence as ResultArray<Float64Array>;
+}
+
+/** `engine.etaFromMean` on the CPU, without the promise. */
+export function etaFromMeanSync(
+  batch: { parts: number; mean: NumberArray },
+  options: CloseOption & MethodOptions<Float64Array> = {},
+): ResultArray<Float64Array> {
+  const { etaFromMean } = runSync(inverseJob(batch, options), inverseTwin, 'float64', {
+    ...options,
+    into: { etaFromMean: options.into },
+  });
+  return etaFromMean as ResultArray<Float64Array>;
 }

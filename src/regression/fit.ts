@@ -1,76 +1,39 @@
-import { createEngine, type Engine, type FloatArray } from '../index.js';
 import { checkChoice, checkFlag, checkInteger, checkKeys } from '../util/checks.js';
-import { show } from '../util/show.js';
-import { ConvergenceError } from './errors.js';
-import { Newton, type Optimum } from './newton.js';
+import { withContext } from './context.js';
+import { crossValidate, foldsOf } from './cross-validation.js';
+import { checkSolverOptions, estimate } from './estimate.js';
 import { prepare } from './prepare.js';
-import { Ridge } from './ridge.js';
-import type { Rows } from './rows.js';
-import { findSeparatedCells } from './separation.js';
-import { floorsAt, standInsFor } from './stand-ins.js';
-import { startingCoefficients } from './start.js';
 import { summarise } from './summary.js';
 import type { Data, Fit, FitOptions } from './types.js';
 
-/** Shares in the data from which it pays to open a GPU and compile for it. */
-const GPU_VALUES = 2 ** 20;
+/** The coefficients' covariance takes time for the cube of their number. Up to the first of these it is worked out unasked. */
+const FEW_COEFFICIENTS = 300;
+const MAX_COVARIANCE_COEFFICIENTS = 4096;
 
-/**
- * A part that is nearly 0 throughout a group has a maximum that float64 cannot reach. Each further attempt looks for
- * separation with shares up to this much of their part's largest taken as 0.
- */
-const NEARLY_ZERO = [0, 1e-4, 1e-2];
+const OPTIONS = [
+  ...['close', 'engine', 'signal', 'formula', 'link', 'categorical', 'reference', 'baselines'],
+  ...['ridge', 'frequencyWeights', 'folds', 'covariance', 'maxSteps'],
+];
 
-const OPTIONS = ['close', 'engine', 'signal', 'reference', 'baselines', 'ridge', 'frequencyWeights', 'maxSteps'];
-
-async function maximise(
-  rows: Rows,
-  ridge: Ridge,
-  { engine, maxSteps = 100 }: FitOptions,
-  cpu: Engine<FloatArray>,
-): Promise<Optimum> {
-  const newton = new Newton(rows, ridge, await startingCoefficients(rows, ridge.strength), maxSteps);
-  const own = !engine && rows.length * rows.parts >= GPU_VALUES ? await createEngine() : undefined;
-  try {
-    const gpu = engine ?? own;
-    if (gpu?.backend === 'webgpu') await newton.approach(gpu);
-  } finally {
-    own?.destroy();
-  }
-  if (rows.thinned()) await newton.approach(cpu);
-  return newton.finish(cpu);
-}
-
-/** Fits eta = intercept + predictors × slopes by maximum likelihood. It rejects if it does not converge. */
+/** Fits a model of the mean composition, and works out its effects and tests. It rejects if it does not converge. */
 export async function fit(data: Data, options: FitOptions = {}): Promise<Fit> {
   checkKeys('the options', options, OPTIONS);
-  const { ridge = 0, maxSteps } = options;
-  if (typeof ridge !== 'number' || !(ridge >= 0 && ridge < Infinity))
-    throw new RangeError(`ridge must be a finite number, 0 or more; got ${show(ridge)}.`);
-  if (maxSteps !== undefined) checkInteger('maxSteps', maxSteps);
-  const frequencyWeights = checkFlag('frequencyWeights', options.frequencyWeights);
-  const cpu = await createEngine({ backend: 'cpu' });
-  const prepared = await prepare(data, options);
-  const reference = checkChoice('reference', options.reference ?? data.parts.at(-1), data.parts);
-
-  const { rows } = prepared;
-  const penalty = new Ridge(ridge / prepared.weightScale, rows);
-  for (let attempt = 0; ; attempt++) {
-    const separated = await findSeparatedCells(rows, await floorsAt(rows, NEARLY_ZERO[attempt]));
-    const fitted = separated ? rows.withStandIns(await standInsFor(rows, separated, ridge > 0)) : rows;
-    const optimum = await maximise(fitted, penalty, options, cpu).catch((error) => {
-      if (!(error instanceof ConvergenceError && error.rounding && attempt + 1 < NEARLY_ZERO.length)) throw error;
-    });
-    if (!optimum) continue;
-    const settings = { parts: [...data.parts], reference, penalty, frequencyWeights };
-    const result = await summarise(cpu, {
-      ...prepared,
-      ...optimum,
-      ...settings,
-      separated,
-      fitted,
-      nearlyZero: NEARLY_ZERO[attempt],
-    });
-    return data.reading === undefined ? result : { ...result, reading: data.reading };
-  }
+  checkSolverOptions(options);
+  const prepared = prepare(data, options);
+  const reference = data.parts.indexOf(
+    checkChoice('reference', options.reference ?? data.parts[data.parts.length - 1], data.parts),
+  );
+  const size = (data.parts.length - 1) * prepared.design.terms.length;
+  const covariance = checkFlag('covariance', options.covariance ?? size <= FEW_COEFFICIENTS);
+  if (covariance && size > MAX_COVARIANCE_COEFFICIENTS)
+    throw new RangeError(
+      `The model has ${size} coefficients, and their errors can be worked out for up to ${MAX_COVARIANCE_COEFFICIENTS}.`,
+    );
+  const folds = options.folds === undefined ? undefined : foldsOf(prepared, checkInteger('folds', options.folds, 2));
+  return withContext(options.signal, async (context) => {
+    const whole = await estimate(data.parts, prepared, options, context);
+    const crossValidation = folds ? await crossValidate(data, prepared, folds, options, context) : null;
+    if (data.reading !== undefined) whole.model.reading = data.reading;
+    return summarise(prepared, whole, { reference, covariance, crossValidation });
+  });
 }

@@ -1,6 +1,9 @@
+export { formulaPredictors } from './design/formula.js';
 export { ColumnError, ConvergenceError } from './errors.js';
 export { fit } from './fit.js';
-export { compare, confidenceIntervals } from './inference.js';
-export { logits, predict, residuals } from './predict.js';
+export { confidenceIntervals } from './inference/coefficients.js';
+export { compare } from './inference/compare.js';
+export { distributionOutliers } from './outliers/pearson.js';
+export { distributions, logits, outliers, predict, residuals } from './predict.js';
 export { loadModel, saveModel } from './storage.js';
 export type * from './types.js';

@@ -1,43 +1,36 @@
 // What a fit says in words about the figures that it withholds.
-import type { Separation } from './types.js';
+import type { Fit } from './types.js';
 
 const NAMED = 5;
+
+type Result = Omit<Fit, 'notes'>;
 
 function listOf(items: string[]): string {
   return `${items.slice(0, NAMED).join(', ')}${items.length > NAMED ? ` and ${items.length - NAMED} more` : ''}`;
 }
 
-export function separationNote(
-  separation: Separation[],
-  reference: string,
-  hasRidge: boolean,
-  nearlyZero: number,
-): string {
-  const named = separation
-    .toSorted((a, b) => Math.sign(b.terms.length) - Math.sign(a.terms.length))
-    .map(({ part, terms }) => `${JSON.stringify(part)}${terms.length > 0 ? ` (${listOf(terms)})` : ''}`);
+function separationNote({ separation }: Result, nearlyZero: number): string {
+  const named = separation.map(({ part, terms }) => `${JSON.stringify(part)} (${listOf(terms)})`);
   const cause =
     nearlyZero > 0
       ? `has no maximum that float64 can reach, as some parts are below ${nearlyZero} of their largest share`
       : 'has no maximum, as some parts are 0';
+  return `The likelihood ${cause} throughout a group of rows: ${listOf(named)}. Predictions are nearly 0 there, and they and the effects hold. The coefficients concerned are arbitrary, and have no errors.`;
+}
+
+export function notesOn(result: Result, nearlyZero: number, isCollinear: boolean): string[] {
+  const { separation, effects, tests, ridge, clusters } = result;
+  const untested = new Set([
+    ...effects.flatMap(({ term, p }) => (p === null ? term : [])),
+    ...tests.flatMap(({ predictor, p }) => (p === null ? predictor : [])),
+  ]);
   return [
-    `The likelihood ${cause} throughout a group of rows: ${listOf(named)}.`,
-    hasRidge
-      ? 'Only the ridge determines the coefficients concerned.'
-      : 'Predictions hold, and are nearly 0 there. The coefficients concerned are arbitrary.',
-    'They have no standard errors, and there is no AIC or BIC.',
-    ...(separation.some(({ part, terms }) => part === reference && terms.length > 0)
-      ? ['The reference is such a part, so another would leave more coefficients determined.']
-      : []),
-  ].join(' ');
+    separation.length > 0 && separationNote(result, nearlyZero),
+    isCollinear &&
+      'Some predictors are collinear. Only the ridge determines their coefficients and effects, so nothing is tested.',
+    ridge > 0 && 'The ridge draws the estimates towards 0, so they have no intervals, and the coefficients have no p.',
+    !isCollinear &&
+      untested.size > 0 &&
+      `Too few ${clusters === null ? 'rows' : 'clusters'} bear on ${listOf([...untested].map((name) => JSON.stringify(name)))} for a test or an interval.`,
+  ].filter((note) => note !== false);
 }
-
-export function fewRowsNote(parts: string[]): string {
-  return `A few rows carry most of the residuals of ${listOf(parts.map((part) => JSON.stringify(part)))}. Their sandwich errors, and tests that include them, are likely too optimistic.`;
-}
-
-export const COLLINEAR_NOTE =
-  'Some predictors are collinear. Only the ridge determines their coefficients, which have no standard errors.';
-
-export const SINGULAR_NOTE =
-  'Some coefficients have no sandwich standard error or test, as too few rows bear on them: the sandwich matrix is singular.';

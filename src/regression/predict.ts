@@ -1,163 +1,219 @@
-import { floatsOf } from '../batch/chunk.js';
-import { createEngine, type Engine, evaluateLinear, type FloatArray, type LinearOutput } from '../index.js';
-import { checkChoice, checkKeys } from '../util/checks.js';
-import { linearMap } from '../util/linear-map.js';
+// A model at new rows.
+import type { Engine, FloatArray } from '../index.js';
+import { checkChoice, checkFlag, checkKeys } from '../util/checks.js';
 import { show } from '../util/show.js';
-import { TimeSlicer } from '../util/time-slicer.js';
-import { columnOf, DATA_FIELDS, Design } from './design.js';
-import { checkShares } from './shares.js';
-import type { Data, Model, PassOptions, Prediction } from './types.js';
+import { BLOCK_VALUES, withContext } from './context.js';
+import { columnNamed, DATA_FIELDS, readColumn } from './design/columns.js';
+import { Design, type Terms, type Values } from './design/design.js';
+import { meanIntervals } from './inference/sandwich.js';
+import { holdLinear, holdPredictors } from './limits.js';
+import { etaOf, meansOf, momentsOf } from './links.js';
+import { shareAsFar } from './outliers/calibration.js';
+import { emptyOutliers } from './outliers/result.js';
+import { scorerOf } from './outliers/scatter.js';
+import { times } from './rows.js';
+import { checkedShares, closedShares } from './shares.js';
+import type { Data, ExtrapolateOption, Model, Outliers, PassOptions, Prediction } from './types.js';
 
-/** A row's terms may add up to so many times its distance from the top, which is about 1 / mean, before float32 is not enough. */
-const MAX_CANCELLATION = 100;
+/** The engine takes logits that are up to 1e30 apart. */
+const LARGEST_LINEAR = 5e29;
 
-const BLOCK_VALUES = 2 ** 18;
-
-type Outputs = Partial<Record<LinearOutput, FloatArray>> & { mean: FloatArray };
+const OPTIONS = ['close', 'engine', 'signal', 'extrapolate'];
 
 /** `parts`, if given, must be the model's. */
 type NewData = Partial<Data>;
 
-function rowsOf({ parts, predictors }: Model, data: NewData): number {
-  if (data.parts && (data.parts.length !== parts.length || parts.some((part, i) => part !== data.parts?.[i]))) {
-    throw new RangeError(`The data's parts must be the model's, in its order: ${parts.map(show).join(', ')}.`);
-  }
-  const columns = data.predictors ?? {};
-  const rows =
-    predictors.length > 0
-      ? columnOf(columns, predictors[0].name).length
-      : data.x
-        ? Math.floor(data.x.length / parts.length)
-        : (Object.values(columns)[0]?.length ?? 1);
-  if (data.x && data.x.length !== rows * parts.length) {
-    throw new RangeError(`x must hold ${rows} rows of ${parts.length} parts; got ${data.x.length} values.`);
-  }
-  return rows;
+type Options<Values extends FloatArray = FloatArray> = PassOptions<Values> & ExtrapolateOption;
+
+interface Block {
+  /** Where its values start, with K a row. */
+  start: number;
+  terms: Terms;
+  linear: Float64Array;
 }
 
-/** Forms in float64 the logits of the rows whose terms cancel, and evaluates those again. */
-async function redoCancellingRows(
-  engine: Engine<FloatArray>,
-  batch: { parts: number; coefficients: Float64Array; predictors: Float64Array; x: FloatArray | undefined },
-  results: Outputs,
-): Promise<void> {
-  const { parts, coefficients, predictors, x } = batch;
-  const terms = coefficients.length / parts;
-  const [sizes, magnitudes, bounds] = [coefficients.map(Math.abs), predictors.map(Math.abs), new Float64Array(parts)];
-  const redone: number[] = [];
-  for (let row = 0; row * terms < predictors.length; row++) {
-    linearMap(magnitudes, row * terms, sizes, parts, bounds, 0);
-    let worst = 0;
-    for (let i = 0; i < parts; i++) worst = Math.max(worst, bounds[i] * results.mean[row * parts + i]);
-    if (worst > MAX_CANCELLATION) redone.push(row);
-  }
-  const eta = new Float64Array(redone.length * parts);
-  for (const [i, row] of redone.entries()) linearMap(predictors, row * terms, coefficients, parts, eta, i * parts);
-  const shares = x && eta.map((_, at) => x[redone[Math.floor(at / parts)] * parts + (at % parts)]);
-  const outputs = Object.keys(results) as LinearOutput[];
-  const exact = await engine.evaluate({ parts, eta, x: shares }, outputs, { close: true });
-  for (const name of outputs) {
-    const width = exact[name].length / redone.length;
-    for (const [i, row] of redone.entries())
-      results[name]?.set(exact[name].subarray(i * width, (i + 1) * width), row * width);
-  }
-}
+/** Rows that are given to a model, checked. */
+class NewRows {
+  readonly length: number;
+  readonly design: Design;
+  readonly held: Uint8Array;
+  private readonly model: Model;
+  private readonly values: Values;
+  private readonly limits: Model['limits'];
 
-async function evaluateModel(
-  model: Model,
-  data: NewData,
-  outputs: LinearOutput[],
-  options: PassOptions,
-): Promise<Outputs> {
-  checkKeys('the data', data, DATA_FIELDS);
-  const { close, signal, engine = await createEngine({ backend: 'cpu' }) } = options;
-  const parts = model.parts.length;
-  const rows = rowsOf(model, data);
-  const design = new Design(model.predictors, data.predictors ?? {}, rows);
-  const coefficients = Float64Array.from(model.standardisedCoefficients.flat());
-  const [blockRows, slicer] = [Math.ceil(BLOCK_VALUES / Math.max(parts, design.terms)), new TimeSlicer()];
-  const all: Partial<Outputs> = {};
-  for (let first = 0; first === 0 || first < rows; first += blockRows) {
-    const count = Math.min(blockRows, rows - first);
-    const predictors = new Float64Array(count * design.terms);
-    for (let row = 0; row < count; row++) design.write(first + row, predictors, row * design.terms);
-    const batch = {
-      parts,
-      coefficients,
-      predictors,
-      x: data.x && floatsOf(data.x, first * parts, (first + count) * parts),
-    };
-    const results: Outputs = await evaluateLinear(engine, batch, outputs, { close, signal }).catch((error) => {
-      // The same fault in the whole of x has the row's true number.
-      if (error.field === 'x' && data.x) checkShares(parts, data.x, close);
-      throw error.field === 'predictors'
-        ? new RangeError(
-            `The predictors of row ${first + error.row} are too far beyond those of the fit: its logits overflow.`,
-          )
-        : error;
-    });
-    if (engine.backend === 'webgpu') await redoCancellingRows(engine, batch, results);
-    for (const name of outputs) {
-      const values = results[name] as FloatArray;
-      const width = name === 'logLikelihood' ? 1 : parts;
-      all[name] ??= new (values.constructor as Float64ArrayConstructor)(rows * width);
-      all[name].set(values, first * width);
+  constructor(model: Model, data: NewData, { extrapolate }: ExtrapolateOption) {
+    checkKeys('the data', data, DATA_FIELDS);
+    const { parts, predictors } = model;
+    if (data.parts && (data.parts.length !== parts.length || parts.some((part, i) => part !== data.parts?.[i])))
+      throw new RangeError(`The data's parts must be the model's, in its order: ${parts.map(show).join(', ')}.`);
+    const columns = data.predictors ?? {};
+    const withoutPredictors = data.x
+      ? Math.floor(data.x.length / parts.length)
+      : (Object.values(columns)[0]?.length ?? 1);
+    this.length = predictors.length > 0 ? columnNamed(columns, predictors[0].name).length : withoutPredictors;
+    if (data.x && data.x.length !== this.length * parts.length)
+      throw new RangeError(`x must hold ${this.length} rows of ${parts.length} parts; got ${data.x.length} values.`);
+    this.model = model;
+    this.design = new Design(model);
+    this.values = predictors.map((predictor) =>
+      readColumn(predictor, columnNamed(columns, predictor.name, this.length)),
+    );
+    this.held = new Uint8Array(this.length);
+    this.limits = checkFlag('extrapolate', extrapolate) ? undefined : model.limits;
+    if (this.limits) holdPredictors(this.limits, predictors, this.values, this.held);
+  }
+
+  /** There is one even for no rows. */
+  *blocks(): Generator<Block> {
+    const { design, length, limits } = this;
+    const parts = this.model.parts.length;
+    const coefficients = design.coefficientsOf(this.model);
+    const blockRows = Math.ceil((2 * BLOCK_VALUES) / Math.max(parts, design.layout.width));
+    for (let first = 0; first === 0 || first < length; first += blockRows) {
+      const end = Math.min(length, first + blockRows);
+      const variables = design.variablesOf(
+        this.values.map((values) => values.subarray(first, end)),
+        (row) => first + row,
+      );
+      const terms = design.termsOf(variables, end - first);
+      const linear = times(terms, coefficients);
+      if (limits) holdLinear(this.model.link, limits, linear, this.held.subarray(first, end));
+      for (let at = 0; at < linear.length; at++) {
+        if (Math.abs(linear[at]) <= LARGEST_LINEAR) continue;
+        throw new RangeError(
+          `The predictors of row ${first + Math.floor(at / parts)} are too far beyond those of the fit: its logits overflow.`,
+        );
+      }
+      yield { start: first * parts, terms, linear };
     }
-    await slicer.pauseIfDue();
   }
-  return all as Outputs;
+}
+
+function needs<Field>(field: Field | undefined, what: string): Field {
+  if (field === undefined)
+    throw new RangeError(`The model was saved in format version 1, which lacks what ${what} need. Fit it again.`);
+  return field;
+}
+
+function sharesIn({ parts }: Model, data: NewData, caller: string, close: boolean | undefined): Float64Array {
+  if (!data.x) throw new TypeError(`${caller} needs x, and the data have none.`);
+  return closedShares(parts.length, data.x, close);
+}
+
+function resultArray(engine: Engine<FloatArray>, length: number): FloatArray {
+  return engine.precision === 'float32' ? new Float32Array(length) : new Float64Array(length);
+}
+
+function evaluateBlock<const Name extends 'mean' | 'variance' | 'logLikelihood'>(
+  { link, parts }: Model,
+  { linear }: Block,
+  outputs: Name[],
+  engine: Engine<FloatArray>,
+  x?: Float64Array,
+): Promise<Record<Name, FloatArray>> {
+  return engine.evaluate({ parts: parts.length, eta: etaOf(link, parts.length, linear), x }, outputs, { close: true });
 }
 
 /** Each row's expected shares and, if the data have `x`, its log-likelihood. Without an engine it works on the CPU, in float64. */
 export async function predict<Values extends FloatArray = Float64Array>(
   model: Model,
   data: NewData,
-  options: PassOptions<Values> = {},
+  options: Options<Values> & { /** Also give each mean's 95% interval. */ interval?: boolean | undefined } = {},
 ): Promise<Prediction<Values>> {
-  checkKeys('the options', options, ['close', 'engine', 'signal']);
-  const { mean, logLikelihood } = await evaluateModel(
-    model,
-    data,
-    data?.x ? ['mean', 'logLikelihood'] : ['mean'],
-    options,
-  );
-  return { mean, logLikelihood } as Prediction<Values>;
+  checkKeys('the options', options, [...OPTIONS, 'interval']);
+  const [rows, parts] = [new NewRows(model, data, options), model.parts.length];
+  const x = data.x && checkedShares(parts, data.x, options.close);
+  const writeIntervals =
+    checkFlag('interval', options.interval) && meanIntervals(needs(model.meanErrors, 'intervals'), rows.design.layout);
+  const [lower, upper] = [0, 1].map(() => new Float64Array(writeIntervals ? rows.length * parts : 0));
+  return withContext(options.signal, async (context) => {
+    const engine: Engine<FloatArray> = options.engine ?? context.cpu;
+    const [mean, logLikelihood] = [resultArray(engine, rows.length * parts), x && resultArray(engine, rows.length)];
+    for (const block of rows.blocks()) {
+      const { start, terms, linear } = block;
+      const shares = x?.subarray(start, start + linear.length);
+      const scored = shares && (await evaluateBlock(model, block, ['mean', 'logLikelihood'], engine, shares));
+      if (scored) logLikelihood?.set(scored.logLikelihood, start / parts);
+      mean.set(
+        (scored && model.link === 'canonical' ? scored : await meansOf(model.link, parts, linear, engine)).mean,
+        start,
+      );
+      if (writeIntervals)
+        writeIntervals(terms, momentsOf(model.link, parts, linear), lower.subarray(start), upper.subarray(start));
+      await context.pause();
+    }
+    return { mean, logLikelihood, held: rows.held, ...(writeIntervals && { lower, upper }) } as Prediction<Values>;
+  });
 }
 
-/** Each row's logits, K a row in float64, for any of the engine's outputs and methods. */
-export function logits(model: Model, data: NewData): Float64Array {
-  checkKeys('the data', data, DATA_FIELDS);
-  const [parts, rows] = [model.parts.length, rowsOf(model, data)];
-  const design = new Design(model.predictors, data.predictors ?? {}, rows);
-  const coefficients = Float64Array.from(model.standardisedCoefficients.flat());
-  const [terms, eta] = [new Float64Array(design.terms), new Float64Array(rows * parts)];
-  for (let row = 0; row < rows; row++) {
-    design.write(row, terms, 0);
-    linearMap(terms, 0, coefficients, parts, eta, row * parts);
-  }
-  return eta;
+/** Each row's CC, as a batch for any of the engine's outputs and methods, and which rows were held at the edge of the data. */
+export function distributions(
+  model: Model,
+  data: NewData,
+  options: ExtrapolateOption = {},
+): { batch: { parts: number; eta: Float64Array }; held: Uint8Array } {
+  checkKeys('the options', options, ['extrapolate']);
+  const [rows, parts] = [new NewRows(model, data, options), model.parts.length];
+  const eta = new Float64Array(rows.length * parts);
+  for (const { start, linear } of rows.blocks()) eta.set(etaOf(model.link, parts, linear), start);
+  return { batch: { parts, eta }, held: rows.held };
+}
+
+/** Each row's logits, K a row in float64. */
+export function logits(model: Model, data: NewData, options: ExtrapolateOption = {}): Float64Array {
+  return distributions(model, data, options).batch.eta;
 }
 
 /** Each share less its mean. Standardised ones are also divided by its standard deviation under the model. */
 export async function residuals<Values extends FloatArray = Float64Array>(
   model: Model,
   data: NewData & Pick<Data, 'x'>,
-  options: PassOptions<Values> & { type?: 'raw' | 'standardised' | undefined } = {},
+  options: Options<Values> & { type?: 'raw' | 'standardised' | undefined } = {},
 ): Promise<Values> {
-  checkKeys('the options', options, ['close', 'engine', 'signal', 'type']);
+  checkKeys('the options', options, [...OPTIONS, 'type']);
   const type = checkChoice('type', options.type ?? 'raw', ['raw', 'standardised']);
-  if (!data?.x) throw new TypeError('residuals needs x, and the data have none.');
-  const { mean, variance } = await evaluateModel(
-    model,
-    data,
-    type === 'raw' ? ['mean'] : ['mean', 'variance'],
-    options,
-  );
-  const [{ x }, parts] = [data, model.parts.length];
-  for (let start = 0; start < mean.length; start += parts) {
-    let sum = 0;
-    for (let at = start; at < start + parts; at++) sum += x[at];
-    for (let at = start; at < start + parts; at++) mean[at] = (x[at] / sum - mean[at]) / Math.sqrt(variance?.[at] ?? 1);
-  }
-  return mean as Values;
+  const [rows, x] = [new NewRows(model, data, options), sharesIn(model, data, 'residuals', options.close)];
+  return withContext(options.signal, async (context) => {
+    const engine: Engine<FloatArray> = options.engine ?? context.cpu;
+    const all = resultArray(engine, x.length);
+    for (const block of rows.blocks()) {
+      const { mean, variance } = await evaluateBlock(model, block, ['mean', 'variance'], engine);
+      await context.pause();
+      for (let i = 0, at = block.start; i < mean.length; i++, at++)
+        all[at] = (x[at] - mean[i]) / (type === 'raw' ? 1 : Math.sqrt(variance[i]));
+    }
+    return all as Values;
+  });
+}
+
+/** How far each row is from its expected composition, by the residuals of the rows that the model was fitted to. */
+export async function outliers(
+  model: Model,
+  data: NewData & Pick<Data, 'x'>,
+  options: Options = {},
+): Promise<Outliers> {
+  checkKeys('the options', options, OPTIONS);
+  const fitted = needs(model.outliers, 'outlier scores');
+  const [rows, x, parts] = [
+    new NewRows(model, data, options),
+    sharesIn(model, data, 'outliers', options.close),
+    model.parts.length,
+  ];
+  const [result, scoreAt] = [emptyOutliers(rows.length), scorerOf(fitted)];
+  return withContext(options.signal, async ({ cpu, pause }) => {
+    for (const { start, linear } of rows.blocks()) {
+      const { mean } = await meansOf(model.link, parts, linear, options.engine ?? cpu);
+      const shares = x.subarray(start);
+      for (let at = 0, row = start / parts; at < mean.length; at += parts, row++) {
+        const { score, part } = scoreAt(shares, mean, at);
+        result.score[row] = score;
+        result.p[row] = shareAsFar(fitted, score);
+        result.part[row] = part;
+        result.observed[row] = shares[at + part];
+        result.expected[row] = mean[at + part];
+      }
+      await pause();
+    }
+    return result;
+  });
 }

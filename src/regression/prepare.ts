@@ -1,119 +1,150 @@
 // Checks the data of a fit, and lays them out as rows.
-
 import type { NumberArray } from '../index.js';
-import { checkKeys } from '../util/checks.js';
+import { checkFlag, checkKeys } from '../util/checks.js';
 import { show } from '../util/show.js';
-import { Cholesky } from './cholesky.js';
-import { codePredictors, DATA_FIELDS, Design, orderOf, termsOf } from './design.js';
+import type { ArrowFactor } from './arrow.js';
+import { chooseDesign } from './design/coding.js';
+import { checkColumn, columnNamed, DATA_FIELDS, describeColumn, readClusters, readColumn } from './design/columns.js';
+import type { Design, Terms, Values } from './design/design.js';
+import { type Formula, predictorsOf, readFormula, sumOfPredictors } from './design/formula.js';
 import { ColumnError } from './errors.js';
-import { KroneckerSum } from './kronecker.js';
-import { Rows } from './rows.js';
-import { checkShares } from './shares.js';
-import { inverseLength } from './ties.js';
+import { gramOf, type Rows } from './rows.js';
+import { checkPartNames, closedShares } from './shares.js';
 import type { Data, FitOptions, Predictor } from './types.js';
-
-/** The Newton step takes the cube of this many operations, and memory for its square several times over. */
-const MAX_COEFFICIENTS = 4096;
+import { indicesWhere, squaredLength, takeRows } from './vectors.js';
 
 /** A term that the others explain but for this share of its variance is collinear with them. */
-const COLLINEAR = 1e-11;
+export const COLLINEAR = 1e-11;
+
+/** In the check of collinearity no row's squared terms count for more than this, or an outlier would drown the others. */
+const LONGEST_ROW = 1e4;
 
 export interface Prepared {
+  design: Design;
+  /** Those with a weight above 0. */
   rows: Rows;
-  predictors: Predictor[];
-  /** The data's column of each of the rows' parts. */
-  order: number[];
+  /** The predictors' values in those rows. */
+  values: Values;
+  /** Each row's number in the caller's data. */
+  kept: Int32Array;
   /** The rows' weights are the data's over this, their mean. */
   weightScale: number;
-  /** Rows with a weight above 0. */
-  counted: number;
-  totals: number[];
+  /** The factor of the terms' Gram matrix. */
+  whitening: ArrowFactor;
 }
 
-export function checkPartNames(parts: readonly string[]): void {
-  if (!Array.isArray(parts) || parts.length < 2 || parts.some((part) => typeof part !== 'string')) {
-    throw new TypeError(`parts must be an array of at least two names; got ${show(parts)}.`);
-  }
-  const repeated = parts.toSorted().find((part, i, all) => part === all[i + 1]);
-  if (repeated !== undefined) throw new RangeError(`parts has the name ${show(repeated)} twice.`);
-}
-
-function checkWeights(weights: NumberArray | undefined, length: number): { counted: number; weightScale: number } {
-  if (weights !== undefined && weights?.length !== length) {
-    throw new ColumnError('weights', undefined, `must have ${length} values, one a row; got ${weights?.length}`);
-  }
-  let [counted, weightScale] = [0, 0];
-  for (let row = 0; row < length; row++) {
-    const weight = weights ? weights[row] : 1;
-    if (typeof weight !== 'number' || !(weight >= 0 && weight < Infinity)) {
+function readWeights(
+  given: NumberArray | undefined,
+  length: number,
+): { kept: Int32Array; weights: Float64Array; weightScale: number } {
+  if (given !== undefined && given?.length !== length)
+    throw new ColumnError('weights', undefined, `must have ${length} values, one a row; got ${given?.length}`);
+  let [counted, weightScale] = [0, given ? 0 : 1];
+  for (let row = 0; given && row < length; row++) {
+    const weight = given[row];
+    if (typeof weight !== 'number' || !(weight >= 0 && weight < Infinity))
       throw new ColumnError('weights', row, `is ${show(weight)}; expected a finite number, 0 or more`);
-    }
     if (weight > 0) weightScale += (weight - weightScale) / ++counted;
   }
-  if (counted === 0) throw new RangeError('The data need at least one row with a weight above 0.');
-  return { counted, weightScale };
+  const kept = indicesWhere(length, (row) => !given || given[row] > 0);
+  if (kept.length === 0) throw new RangeError('The data need at least one row with a weight above 0.');
+  const weights = new Float64Array(kept.length).fill(1);
+  for (let i = 0; given && i < kept.length; i++) weights[i] = given[kept[i]] / weightScale;
+  return { kept, weights, weightScale };
 }
 
-function checkSize(predictors: Predictor[], parts: number): void {
-  const terms = termsOf(predictors).length;
-  if (terms * (parts - 1) <= MAX_COEFFICIENTS) return;
-  const size = `${terms} terms for each of ${parts - 1} parts, and the limit is ${MAX_COEFFICIENTS} coefficients`;
-  const [widest] = predictors.toSorted((a, b) => b.centres.length - a.centres.length);
-  if (widest?.levels && 2 * widest.levels.length > terms)
-    throw new ColumnError(widest.name, undefined, `has ${widest.levels.length} levels. That makes ${size}`);
-  throw new RangeError(`The model has ${size}.`);
+function describePredictors(
+  data: Data,
+  formula: Formula,
+  options: FitOptions,
+  length: number,
+  kept: Int32Array,
+): Predictor[] {
+  const { baselines = {}, categorical = [] } = options;
+  if (!Array.isArray(categorical))
+    throw new TypeError(`categorical must be an array of names; got ${show(categorical)}.`);
+  const predictors = formula.predictors.map((name) =>
+    describeColumn(
+      name,
+      columnNamed(data.predictors ?? {}, name, length),
+      kept,
+      categorical.includes(name) || formula.categorical.includes(name),
+      Object.hasOwn(baselines, name) ? `${baselines[name]}` : undefined,
+    ),
+  );
+  const isStray = (name: string): boolean =>
+    !predictors.some((predictor) => predictor.name === name && predictor.levels);
+  const [unknown, stray] = [categorical.find(isStray), Object.keys(baselines).find(isStray)];
+  if (unknown !== undefined) throw new ColumnError(unknown, undefined, 'is to be categorical, and is not in the model');
+  if (stray !== undefined)
+    throw new ColumnError(stray, undefined, 'has a baseline, and is not a categorical predictor');
+  return predictors;
 }
 
-async function checkCollinearity(rows: Rows, predictors: Predictor[], counted: number): Promise<void> {
-  const gram = new KroneckerSum(1, rows.terms);
-  gram.byParts[0] = 1;
-  for await (const { z, weights } of rows.blocks())
-    for (let row = 0; row < weights.length; row++) gram.add(z, row, inverseLength(z, row, rows.terms) ** 2);
-  const factor = Cholesky.of(gram.matrix(), (diagonal) => COLLINEAR * diagonal);
-  const [term] = factor.dependentRows();
-  if (term === undefined) return;
-  if (counted < rows.terms)
+/** The factor of the terms' Gram matrix, without those that `excluded` marks. */
+export function whiteningOf(terms: Terms, weights: Float64Array, excluded?: Uint8Array): ArrowFactor {
+  const limited = new Float64Array(weights.length);
+  for (let row = 0; row < limited.length; row++)
+    limited[row] = weights[row] * Math.min(1, LONGEST_ROW / squaredLength(terms.z, row, terms.layout.width));
+  return gramOf(terms, limited).factor(COLLINEAR, excluded);
+}
+
+function checkCollinearity(design: Design, whitening: ArrowFactor, rows: number): void {
+  const [dropped] = whitening.dropped();
+  if (dropped === undefined) return;
+  const { terms, coding } = design;
+  if (rows < terms.length)
     throw new RangeError(
-      `The model has ${rows.terms} terms, and the data only ${counted} rows. Use fewer predictors, or a ridge.`,
+      `The model has ${terms.length} terms, and the data only ${rows} rows. Use fewer predictors, or a ridge.`,
     );
-  const owners = ['', ...predictors.flatMap(({ name, centres }) => centres.map(() => name))];
-  const [relation] = factor.nullVectors();
-  const others = new Set(owners.filter((owner, i) => i > 0 && owner !== owners[term] && Math.abs(relation[i]) > 1e-6));
+  const relation = whitening.nullVector([dropped], () => 1);
+  const involved = terms.slice(1).filter(({ place }) => Math.abs(relation[place]) > 1e-6);
+  const last = involved.at(-1) ?? terms[1];
+  const labelOf = (product: number[]): string => product.map((variable) => coding.variables[variable].name).join(':');
+  const others = [...new Set(involved.map(({ product }) => labelOf(product)))].filter(
+    (label) => label !== labelOf(last.product),
+  );
+  const [name] = predictorsOf(coding.variables[last.product[0]]);
+  const subject = labelOf(last.product) === name ? '' : `gives the term ${show(last.name)}, which `;
+  const remedy = last.product.length > 1 ? 'Some combination of levels may have too few rows' : 'Leave one of them out';
   throw new ColumnError(
-    owners[term],
+    name,
     undefined,
-    `is collinear with ${[...others].map(show).join(' and ') || 'the intercept'}. Leave one of them out`,
+    `${subject}is collinear with ${others.map(show).join(' and ') || 'the intercept'}. ${remedy}`,
   );
 }
 
-export async function prepare(data: Data, { baselines = {}, close, signal, ridge }: FitOptions): Promise<Prepared> {
+export function prepare(data: Data, options: FitOptions): Prepared {
   checkKeys('the data', data, DATA_FIELDS);
   checkPartNames(data.parts);
-  const { x, weights, predictors: columns = {} } = data;
-  const parts = data.parts.length;
-  checkShares(parts, x, close);
-  const length = x.length / parts;
-  const { counted, weightScale } = checkWeights(weights, length);
-  const weightAt = weights ? (row: number): number => weights[row] / weightScale : (): number => 1;
-  const predictors = codePredictors(columns, orderOf(columns, data.predictorOrder), length, weightAt, baselines);
-  checkSize(predictors, parts);
+  const [parts, columns] = [data.parts.length, data.predictors ?? {}];
+  const shares = closedShares(parts, data.x, options.close);
+  const length = shares.length / parts;
+  const { kept, weights, weightScale } = readWeights(data.weights, length);
+  const formula =
+    options.formula === undefined
+      ? sumOfPredictors([...new Set([...(data.predictorOrder ?? []), ...Object.keys(columns)])])
+      : readFormula(options.formula);
+  const predictors = describePredictors(data, formula, options, length, kept);
+  const values = predictors.map((predictor) => readColumn(predictor, columns[predictor.name], kept));
+  const { design, terms } = chooseDesign(formula, { predictors, values, weights, kept, parts });
+  const whitening = whiteningOf(terms, weights);
+  if (!options.ridge) checkCollinearity(design, whitening, kept.length);
 
-  const source = {
-    design: new Design(predictors, columns, length),
-    x,
-    order: [...data.parts.keys()],
-    weightAt,
-    signal,
+  const clusters =
+    data.clusters === undefined ? undefined : readClusters(checkColumn('clusters', data.clusters, length), kept);
+  const ones = new Float64Array(kept.length).fill(1);
+  // The copies of a row are all in its cluster, so they are not independent.
+  const areCounts = checkFlag('frequencyWeights', options.frequencyWeights) && !clusters;
+  const rows = {
+    ...terms,
+    parts,
+    x: kept.length < length ? takeRows(shares, kept, parts) : shares,
+    weights,
+    copies: areCounts ? weights.map((weight) => weight * weightScale) : ones,
+    inflation: ones,
+    clusters,
+    places: indicesWhere(kept.length, () => true),
   };
-  const totals = new Array<number>(parts).fill(0);
-  for await (const block of new Rows(source).blocks()) {
-    for (let at = 0; at < block.x.length; at++)
-      totals[at % parts] += block.weights[Math.floor(at / parts)] * block.x[at];
-  }
-  // The commonest part conditions the fit best, and makes it the same whatever the reference.
-  const anchor = totals.indexOf(Math.max(...totals));
-  const order = [...source.order.filter((part) => part !== anchor), anchor];
-  const rows = new Rows({ ...source, order });
-  if (!ridge) await checkCollinearity(rows, predictors, counted);
-  return { rows, predictors, order, weightScale, counted, totals: totals.map((total) => total * weightScale) };
+  return { design, rows, values, kept, weightScale, whitening };
 }

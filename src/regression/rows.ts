@@ -1,115 +1,101 @@
-import type { NumberArray } from '../index.js';
-import { TimeSlicer } from '../util/time-slicer.js';
-import type { Design } from './design.js';
+// The rows of a fit, and the passes over them that everything shares.
+import { type ArrowFactor, ArrowMatrix } from './arrow.js';
+import type { Terms } from './design/design.js';
+import { takeRows } from './vectors.js';
 
-const BLOCK_VALUES = 2 ** 17;
-
-/** Some of the rows. Its arrays are reused for the next block. */
-export interface Block {
-  /** The place of each row in the data. */
-  indices: Uint32Array;
-  /** The terms of each row. */
-  z: Float64Array;
-  /** Its shares, closed and in the fit's order of parts. */
+export interface Rows extends Terms {
+  parts: number;
+  /** Closed shares. */
   x: Float64Array;
+  /** Their mean over the fit's rows is 1. */
   weights: Float64Array;
+  /** How many independent rows each stands for: its frequency weight, times its `inflation`. */
+  copies: Float64Array;
+  /** In a sample, 1 over the chance that the row had to be in it. */
+  inflation: Float64Array;
+  clusters: Int32Array | undefined;
+  /** Each row's place among the fit's rows. */
+  places: Int32Array;
 }
 
-/** Shares that stand in for zeros which the likelihood would chase without end. */
-export interface StandIns {
-  /** 1 for each such cell, by row of the data and then by part in the fit's order. */
-  cells: Uint8Array;
-  /** One for each part. */
-  shares: Float64Array;
+/** Some of the rows, with their weights raised by these factors. */
+export function subsetOf(rows: Rows, chosen: Int32Array, factors: Float64Array): Rows {
+  const raised = (values: Float64Array): Float64Array => factors.map((factor, i) => factor * values[chosen[i]]);
+  const picked = (values: Int32Array): Int32Array => chosen.map((row) => values[row]);
+  return {
+    ...rows,
+    length: chosen.length,
+    groups: picked(rows.groups),
+    z: takeRows(rows.z, chosen, rows.layout.width),
+    x: takeRows(rows.x, chosen, rows.parts),
+    weights: raised(rows.weights),
+    copies: raised(rows.copies),
+    inflation: raised(rows.inflation),
+    clusters: rows.clusters && picked(rows.clusters),
+    places: picked(rows.places),
+  };
 }
 
-export interface Source {
-  design: Design;
-  x: NumberArray;
-  /** The data's column of each part. The last is the anchor, whose coefficients the fit holds at 0. */
-  order: number[];
-  weightAt(row: number): number;
-  signal: AbortSignal | undefined;
+/** A view of a run of rows. */
+export function sliceOf({ layout, length, groups, z }: Terms, first: number, count: number): Terms {
+  const end = Math.min(length, first + count);
+  return {
+    layout,
+    length: end - first,
+    groups: groups.subarray(first, end),
+    z: z.subarray(first * layout.width, end * layout.width),
+  };
 }
 
-/** The rows of a fit that have weight, a block at a time. */
-export class Rows {
-  readonly parts: number;
-  readonly terms: number;
-  /** With those of weight 0. */
-  readonly length: number;
-  /** The number of coefficients. They go by part and then by term. */
-  readonly size: number;
-  private readonly source: Source;
-  private readonly stride: number;
-  private readonly standIns: StandIns | undefined;
-  private readonly slicer = new TimeSlicer();
-
-  constructor(source: Source, stride = 1, standIns?: StandIns) {
-    this.source = source;
-    this.stride = stride;
-    this.standIns = standIns;
-    this.parts = source.order.length;
-    this.terms = source.design.terms;
-    this.length = source.x.length / this.parts;
-    this.size = (this.parts - 1) * this.terms;
-  }
-
-  /** A share of the rows that is still many for each coefficient, weighted to stand for all. Undefined if they are few. */
-  thinned(): Rows | undefined {
-    // Odd, so that it does not keep step with rows that alternate.
-    const stride = Math.floor(this.length / (5000 + 100 * this.size)) | 1;
-    return stride > 1 ? new Rows(this.source, stride, this.standIns) : undefined;
-  }
-
-  withStandIns(standIns: StandIns): Rows {
-    return new Rows(this.source, this.stride, standIns);
-  }
-
-  async *blocks(): AsyncGenerator<Block> {
-    const { parts, terms, source, stride } = this;
-    const capacity = Math.min(this.length, Math.ceil(BLOCK_VALUES / Math.max(parts, terms)));
-    const [z, x, weights] = [terms, parts, 1].map((width) => new Float64Array(capacity * width));
-    const indices = new Uint32Array(capacity);
-    for (let row = 0; row < this.length; ) {
-      let count = 0;
-      for (; count < capacity && row < this.length; row += stride) {
-        weights[count] = source.weightAt(row) * stride;
-        if (weights[count] === 0) continue;
-        indices[count] = row;
-        source.design.write(row, z, count * terms);
-        this.writeShares(row, x, count++ * parts);
-      }
-      await this.slicer.pauseIfDue();
-      source.signal?.throwIfAborted();
-      yield {
-        indices: indices.subarray(0, count),
-        z: z.subarray(0, count * terms),
-        x: x.subarray(0, count * parts),
-        weights: weights.subarray(0, count),
-      };
-    }
-  }
-
-  private writeShares(row: number, shares: Float64Array, start: number): void {
-    const { parts, standIns } = this;
-    const { x, order } = this.source;
-    let sum = 0;
-    let added = 0;
-    for (let i = 0; i < parts; i++) {
-      sum += x[row * parts + i];
-      if (standIns?.cells[row * parts + i]) added += standIns.shares[i];
-    }
-    for (let i = 0; i < parts; i++) {
-      const share = standIns?.cells[row * parts + i] ? standIns.shares[i] : x[row * parts + order[i]] / sum;
-      shares[start + i] = share / (1 + added);
-    }
-  }
+/** Σ weight × z zᵀ. */
+export function gramOf({ layout, length, groups, z }: Terms, weights: Float64Array): ArrowMatrix {
+  const gram = new ArrowMatrix(layout);
+  for (let row = 0; row < length; row++) gram.addOuter(groups[row], z, row * layout.width, weights[row]);
+  return gram;
 }
 
-/** Coefficients as the terms × K matrix that gives the logits. */
-export function matrixOf({ parts, terms }: Pick<Rows, 'parts' | 'terms'>, coefficients: Float64Array): Float64Array {
-  return new Float64Array(terms * parts).map(
-    (_, at) => coefficients[(at % parts) * terms + Math.floor(at / parts)] ?? 0,
-  );
+export function whitened<Some extends Terms>(terms: Some, factor: ArrowFactor): Some {
+  const z = terms.z.slice();
+  for (let row = 0; row < terms.length; row++) factor.whitenRow(terms.groups[row], z, row * terms.layout.width);
+  return { ...terms, z };
+}
+
+/** The terms times coefficients, which go by part and then by term: one value for each row and part. */
+export function times({ layout, length, groups, z }: Terms, coefficients: Float64Array): Float64Array {
+  const { size, width } = layout;
+  const parts = coefficients.length / size;
+  const products = new Float64Array(length * parts);
+  for (let row = 0, at = 0; row < length; row++)
+    for (let part = 0; part < parts; part++)
+      products[at++] = layout.dot(groups[row], z, row * width, coefficients, part * size);
+  return products;
+}
+
+/** Adds Σ value × z to `sums`, which go by part and then by term. There is a value for each row and part. */
+export function addTransposed(
+  { layout, length, groups, z }: Terms,
+  values: Float64Array,
+  sums: Float64Array,
+): Float64Array {
+  const { size, width } = layout;
+  const parts = sums.length / size;
+  for (let row = 0, at = 0; row < length; row++)
+    for (let part = 0; part < parts; part++) layout.add(groups[row], z, row * width, values[at++], sums, part * size);
+  return sums;
+}
+
+/** Each part's weighted mean share. */
+export function meanShares({
+  parts,
+  length,
+  x,
+  weights,
+}: Pick<Rows, 'parts' | 'length' | 'x' | 'weights'>): Float64Array {
+  const sums = new Float64Array(parts);
+  let total = 0;
+  for (let row = 0, at = 0; row < length; row++) {
+    total += weights[row];
+    for (let part = 0; part < parts; part++) sums[part] += weights[row] * x[at++];
+  }
+  return sums.map((sum) => sum / total);
 }

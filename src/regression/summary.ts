@@ -1,152 +1,144 @@
-// From the optimum to what the user reads.
-import type { Engine, FloatArray } from '../index.js';
-import { applyContrast, contrastsBetween, movesAlong } from './contrasts.js';
-import { covariancesOf } from './covariance.js';
-import { termsOf } from './design.js';
-import { chiSquaredTail } from './inference.js';
-import { slopeAt } from './likelihood.js';
-import { Meat } from './meat.js';
-import type { Optimum } from './newton.js';
-import { COLLINEAR_NOTE, fewRowsNote, SINGULAR_NOTE, separationNote } from './notes.js';
+// From the maximum to what the user reads.
+import { type Estimate, FEWEST_SAMPLED } from './estimate.js';
+import { logLikelihoodOf, spreadsOf } from './goodness.js';
+import { coefficientsOf, estimatesOf } from './inference/coefficients.js';
+import { keepForComparison } from './inference/compare.js';
+import { Effects } from './inference/effects.js';
+import type { Fitted } from './inference/fitted.js';
+import type { Tested } from './inference/null-residuals.js';
+import { openBySeparation, openTerms } from './inference/open-terms.js';
+import { Projection } from './inference/projection.js';
+import { carryingShare, meanErrorsOf } from './inference/sandwich.js';
+import { unitsOf } from './inference/units.js';
+import type { Moments } from './links.js';
+import { notesOn } from './notes.js';
+import { fitScatter } from './outliers/scatter.js';
 import type { Prepared } from './prepare.js';
-import type { Ridge } from './ridge.js';
-import { matrixOf, type Rows } from './rows.js';
-import { openDirections } from './separation.js';
-import type { Coefficient, Fit, Separation } from './types.js';
+import { meanShares, type Rows, times } from './rows.js';
+import { momentsAt, residualsOf } from './solver/likelihood.js';
+import type { CrossValidation, Fit, MeanErrors, Model } from './types.js';
+import { columnOf, indicesWhere, scatter, sumOf, takeRows } from './vectors.js';
 
-export interface Solution extends Prepared, Optimum {
-  parts: string[];
-  reference: string;
-  separated: Uint8Array | undefined;
-  /** The rows with their stand-ins. */
-  fitted: Rows;
-  penalty: Ridge;
-  frequencyWeights: boolean;
-  /** Shares up to this much of their part's largest were taken as 0 in looking for separation. */
-  nearlyZero: number;
+/** In a separated part, a mean below so many stand-ins rests on zeros alone. */
+const STAND_INS_OF_ZERO = 10;
+
+/** A row's mean without it is taken as for no more leverage than this. */
+const MOST_LEVERAGE = 0.9;
+
+export interface Wanted {
+  reference: number;
+  covariance: boolean;
+  crossValidation: CrossValidation | null;
 }
 
-/** The coefficients against one part. */
-interface Table {
-  estimates: number[];
-  covariance: Float64Array;
-  modelCovariance: Float64Array;
-  lacksResiduals: boolean;
-}
-
-/** A sandwich error from fewer rows than this, besides one for each term, is unreliable. */
-const FEW_ROWS = 20;
-
-function separationOf({ parts, order, separated, predictors, totals }: Solution, open: Float64Array[]): Separation[] {
-  const isSeparated = order.map(() => false);
-  separated?.forEach((cell, at) => {
-    if (cell) isSeparated[at % order.length] = true;
-  });
-  const byTotal = [...order.keys()].sort(
-    (a, b) => Number(isSeparated[a]) - Number(isSeparated[b]) || totals[order[b]] - totals[order[a]],
-  );
-  return parts.flatMap((part, column) => {
-    const own = order.indexOf(column);
-    if (!isSeparated[own]) return [];
-    const contrasts = contrastsBetween(predictors, order.length, own, byTotal[Number(byTotal[0] === own)]);
-    return { part, terms: termsOf(predictors).filter((_, term) => movesAlong(contrasts[term], open)) };
-  });
-}
-
-/** The trace of the information over the information with the ridge's. */
-function effectiveSize({ factor, penalty, rows }: Solution): number {
-  let size = rows.size;
-  for (let i = 0; i < rows.size && penalty.strength > 0; i++) {
-    size -= factor.solve(penalty.gradientAt(new Float64Array(rows.size).fill(1, i, i + 1)))[i];
-  }
-  return size;
-}
-
-function coefficientOf(
-  part: string,
-  term: string,
-  estimate: number,
-  variance: number,
-  modelVariance: number,
-): Coefficient {
-  const [se, modelSe] = [variance, modelVariance].map((value) => (value > 0 ? Math.sqrt(value) : null));
-  const z = se && estimate / se;
-  return { part, term, estimate, se, modelSe, z, p: z === null ? null : chiSquaredTail(z * z, 1) };
-}
-
-export async function summarise(cpu: Engine<FloatArray>, solution: Solution): Promise<Fit> {
-  const { parts, reference, order, predictors, rows, coefficients, weightScale, separated, frequencyWeights } =
-    solution;
-  const meat = new Meat(rows, frequencyWeights);
-  const withStandIns = await slopeAt(cpu, solution.fitted, coefficients, meat);
-  const logLikelihood = weightScale * (separated ? await slopeAt(cpu, rows, coefficients) : withStandIns).logLikelihood;
-
-  const terms = termsOf(predictors);
-  const others = parts.filter((part) => part !== reference);
-  const placeOf = (part: string): number => order.indexOf(parts.indexOf(part));
-  // A ridge lets collinear predictors through.
-  const open = separated || solution.penalty.strength > 0 ? await openDirections(rows, separated) : [];
-  const meatMatrix = meat.sum.matrix();
-  const tableAgainst = (base: string): Table => {
-    const contrasts = parts.flatMap((part) =>
-      part === base ? [] : contrastsBetween(predictors, rows.parts, placeOf(part), placeOf(base)),
-    );
-    const determined = contrasts.map((contrast) => !movesAlong(contrast, open));
-    const { sandwich, model, lacksResiduals } = covariancesOf(contrasts, determined, solution.factor, meatMatrix);
-    return {
-      estimates: contrasts.map((contrast) => applyContrast(contrast, coefficients)),
-      covariance: frequencyWeights ? sandwich.map((value) => value / weightScale) : sandwich,
-      modelCovariance: model.map((value) => value / weightScale),
-      lacksResiduals,
-    };
+async function fittedOf(
+  { design, rows, values, whitening }: Prepared,
+  { model, problem, solution, sampler, sample }: Estimate,
+  open: (boolean[] | undefined)[],
+): Promise<Fitted> {
+  const { coefficients } = solution;
+  const known = new Map<Rows, Moments>([[sample.rows, sample.moments]]);
+  const momentsIn = async (some: Rows): Promise<Moments> => {
+    if (!known.has(some)) known.set(some, await momentsAt(problem, rows.parts, times(some, coefficients)));
+    return known.get(some) as Moments;
   };
-  const table = tableAgainst(reference);
-  const { estimates, covariance, modelCovariance } = table;
-  const commonest = parts[order[rows.parts - 1]];
-  const anchored = commonest === reference ? table : tableAgainst(commonest);
-
-  const separation = separationOf(solution, open);
-  const { strength } = solution.penalty;
-  const fewRows = parts.filter(
-    (part) => meat.effectiveRows(placeOf(part)) < Math.min(FEW_ROWS + terms.length, solution.counted / 10),
-  );
-  const notes = [
-    ...(separated ? [separationNote(separation, reference, strength > 0, solution.nearlyZero)] : []),
-    ...(!separated && open.length > 0 ? [COLLINEAR_NOTE] : []),
-    ...(table.lacksResiduals ? [SINGULAR_NOTE] : []),
-    ...(fewRows.length > 0 ? [fewRowsNote(fewRows)] : []),
-  ];
-  const degreesOfFreedom = effectiveSize(solution);
-  const observations = solution.counted * (frequencyWeights ? weightScale : 1);
-  const matrix = matrixOf(rows, coefficients);
+  const testedOn = async (some: Rows): Promise<Tested> => ({
+    rows: some,
+    mean: (await momentsIn(some)).mean,
+    isSample: some !== rows,
+  });
+  // With a ridge the means do not have the sums of x, so a sample cannot stand in for all the rows either.
+  const needsAll = rows.clusters !== undefined || problem.ridge > 0;
+  const [residualRows, basis] = [needsAll ? rows : sample.rows, await testedOn(sampler.take(FEWEST_SAMPLED))];
+  const moments = await momentsIn(residualRows);
+  const residuals = residualsOf(rows.parts, residualRows.x, moments.mean, residualRows.weights);
   return {
-    parts,
-    predictors,
-    standardisedCoefficients: terms.map((_, term) => parts.map((part) => matrix[term * rows.parts + placeOf(part)])),
-    reference,
-    terms,
-    coefficients: estimates.map((estimate, i) => {
-      const diagonal = i * (estimates.length + 1);
-      return coefficientOf(
-        others[Math.floor(i / terms.length)],
-        terms[i % terms.length],
-        estimate,
-        covariance[diagonal],
-        modelCovariance[diagonal],
-      );
-    }),
-    covariance,
-    modelCovariance,
-    againstCommonest: { estimates: anchored.estimates, covariance: anchored.covariance },
-    logLikelihood,
-    degreesOfFreedom,
-    aic: separated ? null : 2 * degreesOfFreedom - 2 * logLikelihood,
-    bic: separated ? null : Math.log(observations) * degreesOfFreedom - 2 * logLikelihood,
-    rows: solution.counted,
-    totals: solution.totals,
-    ridge: solution.penalty.strength * weightScale,
-    steps: solution.steps,
-    separation,
-    notes,
+    ...{ problem, design, coefficients, values, variables: design.variablesOf(values), sample, basis },
+    limits: model.limits,
+    carrying: Array.from({ length: rows.parts }, (_, part) =>
+      carryingShare(columnOf(residuals, part, rows.parts), residualRows.copies),
+    ),
+    separating: new Set(design.terms.flatMap(({ product }, term) => (open.some((own) => own?.[term]) ? product : []))),
+    isCollinear: whitening.dropped().length > 0,
+    residual: { rows: residualRows, moments, units: unitsOf(residualRows), residuals },
+    tested: needsAll ? await testedOn(rows) : basis,
   };
+}
+
+/** All that comes from each part's own block of the information. It adds the errors to the effects. */
+async function passOverParts(
+  { problem, residual }: Fitted,
+  effects: Effects,
+  sizes: Float64Array,
+  floors: Float64Array,
+): Promise<Pick<Model, 'meanErrors' | 'outliers'> & { leverage: number }> {
+  const { rows, moments, units } = residual;
+  const { parts, weights, copies, inflation } = rows;
+  const share = (2 * FEWEST_SAMPLED) / sumOf(inflation);
+  const chanceOf = (row: number): number => Math.min(1, share * inflation[row]);
+  const ordinary = indicesWhere(rows.length, (row) => scatter(row) < chanceOf(row));
+  const [x, heldOutMean] = [takeRows(rows.x, ordinary, parts), takeRows(moments.mean, ordinary, parts)];
+  const meanErrors: MeanErrors[] = [];
+  let leverage = 0;
+  for (let part = 0; part < parts; part++) {
+    const information = weights.map((weight, row) => weight * moments.slope[row * parts + part]);
+    const projection = new Projection(rows, units, information, problem.ridge * (1 - 1 / parts));
+    const residuals = columnOf(residual.residuals, part, parts);
+    effects.addErrors(part, projection, residuals);
+    meanErrors.push(meanErrorsOf(projection, units, residuals, problem.ridge > 0 ? 1 : floors[part]));
+    for (let row = 0; row < rows.length && problem.ridge > 0; row++)
+      leverage += projection.rowLeverage(row) * copies[row];
+    for (let i = 0, at = part; i < ordinary.length; i++, at += parts) {
+      const own = Math.min(MOST_LEVERAGE, projection.rowLeverage(ordinary[i]));
+      heldOutMean[at] = Math.max(0, heldOutMean[at] - (own * (x[at] - heldOutMean[at])) / (1 - own));
+    }
+    await problem.context.pause();
+  }
+  const counts = Float64Array.from(ordinary, (row) => (copies[row] * Math.min(1, share)) / chanceOf(row));
+  return { meanErrors, outliers: await fitScatter(x, heldOutMean, counts, sizes, problem.context.pause), leverage };
+}
+
+export async function summarise(prepared: Prepared, estimate: Estimate, wanted: Wanted): Promise<Fit> {
+  const { design, rows, weightScale } = prepared;
+  const { model, problem, solution } = estimate;
+  const { parts } = model;
+  const terms = design.terms.map(({ name }) => name);
+  const open = openBySeparation(design, rows, solution.separated);
+  const fitted = await fittedOf(prepared, estimate, open);
+  const collinear = fitted.isCollinear ? openTerms(design, rows, rows.weights) : undefined;
+  const isOpen = (part: number, term: number): boolean => Boolean(open[part]?.[term] || collinear?.[term]);
+  const naming = { parts, reference: wanted.reference, isOpen, weightScale };
+  const { effectiveSize, ...table } = wanted.covariance
+    ? await coefficientsOf(fitted, naming)
+    : estimatesOf(fitted, naming);
+
+  const means = meanShares(rows);
+  const effects = await Effects.estimate(fitted);
+  const sizes = means.map((mean, part) => Math.max(mean, solution.standIns[part]));
+  const floors = solution.standIns.map((standIn, part) => (open[part] ? STAND_INS_OF_ZERO * standIn : 0));
+  const { leverage, ...forPrediction } = await passOverParts(fitted, effects, sizes, floors);
+  const result: Omit<Fit, 'notes'> = {
+    ...model,
+    ...forPrediction,
+    ...(await effects.test(parts)),
+    spread: (await spreadsOf(estimate)).map((ratio, part) => ({ part: parts[part], ratio })),
+    crossValidation: wanted.crossValidation,
+    reference: parts[wanted.reference],
+    terms,
+    ...table,
+    logLikelihood: weightScale * (await logLikelihoodOf(estimate, rows)),
+    degreesOfFreedom:
+      effectiveSize ?? (parts.length - 1) * (problem.ridge > 0 ? leverage / parts.length : terms.length),
+    rows: rows.length,
+    clusters: rows.clusters ? fitted.residual.units.count : null,
+    totals: Array.from(means, (mean) => mean * rows.length * weightScale),
+    ridge: problem.ridge * weightScale,
+    steps: solution.steps,
+    separation: open.flatMap((own, part) =>
+      own ? { part: parts[part], terms: terms.filter((_, term) => own[term]) } : [],
+    ),
+  };
+  const fit = { ...result, notes: notesOn(result, solution.nearlyZero, fitted.isCollinear) };
+  keepForComparison(fit, fitted);
+  return fit;
 }

@@ -12,10 +12,10 @@ import type { PredictorColumn, Table, TableReading } from './types.js';
 /** A model's predictors, found in the table by name. */
 export function modelPredictors(table: Table, { predictors }: Model): PredictorColumn[] {
   const columns = new Columns(table);
-  return predictors.map(({ name, levels }) => ({
+  return predictors.map(({ name, levels, date }) => ({
     name,
     column: columns.find(name, "the model's predictors"),
-    kind: levels ?? 'numbers',
+    kind: levels ?? (date ? 'text' : 'numbers'),
   }));
 }
 

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { DOMParser } from 'linkedom';
 import { expect, it } from 'vitest';
 import { fit, predict } from '../../dist/regression/index.js';
 import { contcat, cwd } from '../support/command.js';
 import { expectClose } from '../support/expect.js';
-import { fieldOf, randomWeights, sample } from './support.js';
+import { dataFolder, fieldOf, randomWeights, sample } from './support.js';
 
 const {
   x,
@@ -33,9 +33,7 @@ it("fit prints the library's result as JSON, also from a file as people save it"
 
 it('fit prints a table, and says on standard error what it cannot estimate', () => {
   const { stdout, stderr } = run('fit', TABLE.replace(/^[^,]*(?=.*north)/gm, '0'), ...FIT);
-  expect(stdout).toMatch(
-    /against clay[\s\S]*\nsand\n {2}intercept +-?\d[\s\S]*site=north +-\d+ +- +- +- +-\n[\s\S]*AIC -,/,
-  );
+  expect(stdout).toMatch(/against clay[\s\S]*\nsand\n {2}intercept +-?\d[\s\S]*site=north +-\d+ +- +- +- +-\n/);
   expect(stderr).toContain('"sand" (site=north)');
 });
 
@@ -150,20 +148,17 @@ it("draws from a model for each row of a file, around that row's mean", async ()
   expect(contcat(['sample', '--model', 'model.json']).rows[0]).toEqual(data.parts);
 });
 
-// Real tables, if their folder is given.
-for (const folder of [process.env.CC_DATA].filter(Boolean).map((path) => resolve(path))) {
-  it.each([
-    ['ArcticLake.csv', '--predictors depth', 39, 3],
-    ['BudgetUK.csv', '--predictors totexp:children', 1519, 6],
-    ['HoC-GE2017-constituency-results.csv', '--predictors electorate', 650, 13],
-    ['election-test.csv', '--predictors electorate_z:seat_type', 141, 5],
-    ['Hydrochem.txt', '--parts H:TOC --predictors River', 485, 14],
-    ['ravel/taxatable.txt', '--transpose --metadata ravel/mapping-orig.txt', 394, 305],
-  ])('fits %s as it is', (name, args, rows, parts) => {
-    const printed = JSON.parse(contcat(['fit', name, ...args.split(' '), '--json'], { cwd: folder }).stdout);
-    expect([printed.rows, printed.parts.length]).toEqual([rows, parts]);
-  });
-}
+it.for([
+  ['ArcticLake.csv', '--predictors depth', 39, 3],
+  ['BudgetUK.csv', '--predictors totexp:children', 1519, 6],
+  ['HoC-GE2017-constituency-results.csv', '--predictors electorate', 650, 13],
+  ['election-test.csv', '--predictors electorate_z:seat_type', 141, 5],
+  ['Hydrochem.txt', '--parts H:TOC --predictors River', 485, 14],
+  ['ravel/taxatable.txt', '--transpose --metadata ravel/mapping-orig.txt', 394, 305],
+])('fits %s as it is', ([name, args, rows, parts], context) => {
+  const printed = JSON.parse(contcat(['fit', name, ...args.split(' '), '--json'], { cwd: dataFolder(context) }).stdout);
+  expect([printed.rows, printed.parts.length]).toEqual([rows, parts]);
+});
 
 it.each([
   [`${TABLE}1,2,3,NA,east,1\n`, FIT, 'line 42, column "depth": "NA" is not a number'],

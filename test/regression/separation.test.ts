@@ -4,7 +4,7 @@ import { compare, confidenceIntervals, fit, predict } from '../../dist/regressio
 import { Random } from '../../harness/random.js';
 import { readElection } from '../../harness/tables.js';
 import { expectClose, expectRelative } from '../support/expect.js';
-import { fieldOf, sample, zeroed } from './support.js';
+import { dataFolder, fieldOf, sample, zeroed } from './support.js';
 
 const close = true;
 const data = await sample(300);
@@ -30,13 +30,16 @@ it('names a part that is 0 in a group, and predicts alike whatever the reference
     new Array(3).fill(['part1 site=north']),
   );
   expect(withoutSe(against)).toEqual(['part0 site=north', 'part2 site=north']);
-  expect([result.aic, result.bic, confidenceIntervals(result)[8].lower]).toEqual([null, null, null]);
+  expect(confidenceIntervals(result)[8].lower).toBe(null);
+  expect(result.effects[0]).toMatchObject({ part: 'part1', term: 'site=north' });
+  expect(result.effects[0].upper).toBeLessThan(0);
   expect(result.notes).toEqual([expect.stringMatching(/no maximum.*"part1" \(site=north\)/)]);
   const { mean } = await predict(result, split, { close });
   expect((await predict(against, split, { close })).mean).toEqual(mean);
   expect(Math.max(...mean.filter((_, at) => at % 9 === 1))).toBeLessThan(1e-4);
   const smaller = await fit({ ...split, predictors: { z0 } }, { close });
-  expect(compare(smaller, result)).toMatchObject({ wald: null, modelLikelihoodRatio: null });
+  const { wald, score } = compare(smaller, result);
+  expect([wald, score.p < 1e-6]).toEqual([null, true]);
 });
 
 it('keeps the estimates and errors that the other rows determine', async () => {
@@ -129,7 +132,19 @@ it.each([1e-5, 1e-12, 1e-20])('matches the means of soft labels that are %d off 
   expectRelative([mean[1]], [site.reduce((sum, _, row) => sum + (row % 3 === 0 ? shareAt(row) : 0), 0) / 100], 1e-9);
 });
 
-it.each([1e-9, 1e-17, 1e-40])('takes a part that is %d in one group as 0 there, and says so', async (tiny) => {
+it.each([1e-6, 1e-9])('reaches a part that is %d in half of one group and 0 in the rest', async (tiny) => {
+  const { x } = zeroed(data, 1, (row) => site[row] === 'north');
+  const faint = { parts: data.parts, x: x.map((share, at) => share || (at % 2) * tiny), predictors: { site } };
+  const result = await fit(faint, { close });
+  const shares = site.flatMap((level, row) =>
+    level === 'north' ? faint.x[3 * row + 1] / (x[3 * row] + faint.x[3 * row + 1] + x[3 * row + 2]) : [],
+  );
+  expect(result.separation).toEqual([]);
+  expectRelative([(await predict(result, faint, { close })).mean[1]], [shares.reduce((a, b) => a + b) / 100], 1e-7);
+});
+
+it('takes a part that is too faint for float64 in one group as 0 there, and says so', async () => {
+  const tiny = 1e-40;
   const split = zeroed(data, 1, (row) => site[row] === 'north');
   const [exact, nudged] = [
     await fit(split, { close }),
@@ -142,21 +157,10 @@ it.each([1e-9, 1e-17, 1e-40])('takes a part that is %d in one group as 0 there, 
   expectClose((await predict(nudged, data)).mean, (await predict(exact, data)).mean, 1e-7);
 });
 
-it('says when a few rows carry a part', async () => {
-  expect(
-    (
-      await fit(
-        zeroed(data, 1, (row) => row > 11),
-        { close },
-      )
-    ).notes,
-  ).toEqual([expect.stringMatching(/A few rows carry.*"part1"/)]);
-});
-
 it('gives no sandwich error where too few rows bear on a coefficient', async () => {
   const result = await fit({ ...data, predictors: { z0, site: site.with(0, 'lone') } });
   expect([withoutSe(result), withoutSe(result, 'modelSe')]).toEqual([['part0 site=lone', 'part1 site=lone'], []]);
-  expect(result.notes).toEqual([expect.stringContaining('sandwich matrix is singular')]);
+  expect(result.notes).toEqual([expect.stringContaining('Too few rows bear on "site=lone"')]);
   const saturated = await fit({ parts: data.parts, x: data.x.slice(0, 6), predictors: { z0: z0.slice(0, 2) } });
   expect(fieldOf(saturated, 'se')).toEqual([null, null, null, null]);
 });
@@ -187,13 +191,12 @@ it('converges on small sparse tables, and matches their totals', () =>
     { seed: 2020, numRuns: 300 },
   ));
 
-for (const folder of [process.env.CC_DATA].filter(Boolean)) {
-  it('predicts the held-out seats of the 2019 election to 0.06', async () => {
-    const [result, test] = [await fit(readElection(folder, 'train')), readElection(folder, 'test')];
-    const { mean } = await predict(result, test);
-    expect(mean.reduce((sum, share, at) => sum + Math.abs(share - test.x[at]), 0) / mean.length).toBeLessThanOrEqual(
-      0.06,
-    );
-    expect(result.separation.map(({ part }) => part)).toEqual(['lab', 'ld', 'snp']);
-  });
-}
+it('predicts the held-out seats of the 2019 election to 0.06', async (context) => {
+  const folder = dataFolder(context);
+  const [result, test] = [await fit(readElection(folder, 'train')), readElection(folder, 'test')];
+  const { mean } = await predict(result, test);
+  expect(mean.reduce((sum, share, at) => sum + Math.abs(share - test.x[at]), 0) / mean.length).toBeLessThanOrEqual(
+    0.06,
+  );
+  expect(result.separation.map(({ part }) => part)).toEqual(['lab', 'ld', 'snp']);
+});

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { createEngine } from '../../dist/index.js';
 import { Random } from '../../harness/random.js';
 import { simulate } from '../../harness/simulation.js';
@@ -27,3 +28,9 @@ export function randomWeights(rows) {
 }
 
 export const fieldOf = ({ coefficients }, field) => coefficients.map((coefficient) => coefficient[field]);
+
+/** The folder of outside data. Without one, the test reports that it was skipped. */
+export function dataFolder(context) {
+  if (!process.env.CC_DATA) context.skip('CC_DATA does not name the folder of outside data.');
+  return resolve(process.env.CC_DATA);
+}

@@ -1,0 +1,40 @@
+// From a score to the share of ordinary rows that score as much.
+import { SMALLEST_P } from '../inference/tails.js';
+import type { Calibration } from '../types.js';
+import { indicesWhere, sumOf } from '../vectors.js';
+
+/** Of many scores, one is kept each time that the share has grown by this factor, or by this much. */
+const SHARE_FACTOR = 1.1;
+const SHARE_STEP = 0.01;
+
+/** Past the largest ordinary score, the share falls as this power of the score. That is slow, as nothing is known there. */
+const TAIL_POWER = 3;
+
+export function calibrationOf(scores: Float64Array, counts: Float64Array): Calibration {
+  const total = sumOf(counts);
+  const kept: Calibration = { scores: [], shares: [] };
+  const order = indicesWhere(scores.length, () => true).sort((a, b) => scores[b] - scores[a]);
+  let [above, last] = [0, 0];
+  for (const [i, row] of order.entries()) {
+    above += counts[row];
+    const share = above / (total + 1);
+    const isDue = share >= Math.min(SHARE_FACTOR * last, last + SHARE_STEP) || i === order.length - 1;
+    if (!isDue || scores[row] === scores[order[i + 1]]) continue;
+    kept.scores.unshift(scores[row]);
+    kept.shares.unshift(share);
+    last = share;
+  }
+  return kept;
+}
+
+export function shareAsFar({ scores, shares }: Calibration, score: number): number {
+  let [low, high] = [-1, scores.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (scores[middle] < score) low = middle;
+    else high = middle;
+  }
+  if (high === scores.length) return Math.max(SMALLEST_P, shares[low] * (scores[low] / score) ** TAIL_POWER);
+  const [from, fromShare] = low < 0 ? [0, 1] : [scores[low], shares[low]];
+  return fromShare + (shares[high] - fromShare) * ((score - from) / (scores[high] - from) || 0);
+}

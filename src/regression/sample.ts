@@ -1,0 +1,54 @@
+// Of very many rows, a weighted sample serves for all but the estimates themselves.
+import type { ArrowFactor } from './arrow.js';
+import { meanShares, type Rows, subsetOf } from './rows.js';
+import { dot, indicesWhere, scatter, sumOf } from './vectors.js';
+
+/** A sample has about so many rows of each level and for each part, or all that there are. */
+const ROWS_FOR_EACH = 100;
+
+export class Sampler {
+  private readonly rows: Rows;
+  private importance: Float64Array | undefined;
+  private readonly whitening: ArrowFactor;
+
+  constructor(rows: Rows, whitening: ArrowFactor) {
+    this.rows = rows;
+    this.whitening = whitening;
+  }
+
+  /** About `size` rows, and those that matter most besides. It is all the rows if they are not many more. */
+  take(size: number): Rows {
+    const { rows } = this;
+    if (rows.length <= 2 * size) return rows;
+    this.importance ??= this.weigh();
+    const { importance } = this;
+    const chanceOf = (row: number): number =>
+      Math.min(1, Math.max((size * rows.weights[row]) / rows.length, ROWS_FOR_EACH * importance[row]));
+    const chosen = indicesWhere(rows.length, (row) => scatter(row) < chanceOf(row));
+    if (2 * chosen.length > rows.length) return rows;
+    return subsetOf(
+      rows,
+      chosen,
+      Float64Array.from(chosen, (row) => 1 / chanceOf(row)),
+    );
+  }
+
+  /** Each row's leverage, or its share of some part's total if that is more. */
+  private weigh(): Float64Array {
+    const { layout, length, groups, z, x, parts, weights } = this.rows;
+    const total = sumOf(weights);
+    const inverseTotals = meanShares(this.rows).map((mean) => (mean > 0 ? 1 / (mean * total) : 0));
+    const [importance, terms] = [new Float64Array(length), new Float64Array(layout.width)];
+    for (let row = 0; row < length; row++) {
+      for (let slot = 0; slot < terms.length; slot++) terms[slot] = z[row * terms.length + slot];
+      this.whitening.whitenRow(groups[row], terms);
+      let most = dot(terms, terms);
+      for (let part = 0; part < parts; part++) {
+        const share = x[row * parts + part] * inverseTotals[part];
+        if (share > most) most = share;
+      }
+      importance[row] = weights[row] * most;
+    }
+    return importance;
+  }
+}

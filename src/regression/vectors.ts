@@ -1,0 +1,63 @@
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+export function sumOf(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum;
+}
+
+/** The squared length of one row of a flat matrix. */
+export function squaredLength(matrix: Float64Array, row: number, width: number): number {
+  let sum = 0;
+  for (let at = row * width, end = at + width; at < end; at++) sum += matrix[at] * matrix[at];
+  return sum;
+}
+
+export function addMultiple(target: Float64Array, factor: number, vector: ArrayLike<number>): void {
+  for (let i = 0; i < target.length; i++) target[i] += factor * vector[i];
+}
+
+/** A view of one row of a flat matrix. */
+export function rowOf(matrix: Float64Array, row: number, width: number): Float64Array {
+  return matrix.subarray(row * width, (row + 1) * width);
+}
+
+export function columnOf(matrix: Float64Array, column: number, width: number): Float64Array {
+  const values = new Float64Array(matrix.length / width);
+  for (let row = 0; row < values.length; row++) values[row] = matrix[row * width + column];
+  return values;
+}
+
+/** A copy of some rows of a flat matrix. */
+export function takeRows(matrix: Float64Array, rows: ArrayLike<number>, width = 1): Float64Array {
+  const taken = new Float64Array(rows.length * width);
+  for (let i = 0, to = 0; i < rows.length; i++)
+    for (let at = rows[i] * width, end = at + width; at < end; at++) taken[to++] = matrix[at];
+  return taken;
+}
+
+export function indexOfLargest(values: ArrayLike<number>, start = 0, length = values.length): number {
+  let best = 0;
+  for (let i = 1; i < length; i++) if (values[start + i] > values[start + best]) best = i;
+  return best;
+}
+
+/** The whole numbers below `length` that pass the test. */
+export function indicesWhere(length: number, passes: (index: number) => boolean): Int32Array {
+  const indices = new Int32Array(length);
+  let count = 0;
+  for (let i = 0; i < length; i++) if (passes(i)) indices[count++] = i;
+  return count < length ? indices.slice(0, count) : indices;
+}
+
+/** A number between 0 and 1 that looks random, and is the same on every run. The mixing is MurmurHash3's. */
+export function scatter(index: number): number {
+  let bits = Math.imul(index + 1, 0x9e3779b9);
+  bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+  return (((bits ^ (bits >>> 16)) >>> 0) + 0.5) / 2 ** 32;
+}

@@ -1,0 +1,75 @@
+import { expect, it } from 'vitest';
+import * as regression from '../../dist/regression/index.js';
+import { Random } from '../../harness/random.js';
+import { dataOf, readRows, rowsOf } from '../../harness/tables.js';
+import { outlierTrial } from '../../harness/trials.js';
+import { expectClose } from '../support/expect.js';
+import { cpu } from './support.js';
+
+const { distributionOutliers, fit, outliers } = regression;
+const alarmsIn = ({ p }) => p.filter((value) => value < 0.05).length / p.length;
+
+it('finds spoilt rows in a real table', async () => {
+  const sectors = [
+    'construction',
+    'manufacturing',
+    'retail_trade',
+    'information',
+    'financial_activities',
+    'government',
+  ];
+  const jobs = dataOf(readRows('node_modules/vega-datasets/data/us-employment.csv'), sectors, []);
+  expect(Math.min(...(await outlierTrial(regression, jobs, 1)).aucs)).toBeGreaterThan(0.95);
+});
+
+it.each([
+  [5, 600],
+  [300, 400],
+])('has a calibrated p for %i parts with zeros, and names a wrong part', async (parts, rows) => {
+  const random = new Random(parts);
+  const size = Array.from({ length: 2 * rows }, () => random.normal());
+  const x = size.flatMap((value) =>
+    Array.from({ length: parts }, (_, part) =>
+      part < 2
+        ? 50 * Math.exp(0.1 * random.normal())
+        : Math.floor(Math.exp(1 + (part % 2) * 0.3 * value + random.normal())),
+    ),
+  );
+  const data = { parts: Array.from({ length: parts }, (_, i) => `${i}`), x, predictors: { size } };
+  const [training, held] = [0, 1].map((half) =>
+    rowsOf(
+      data,
+      [...size.keys()].filter((row) => row % 2 === half),
+    ),
+  );
+  const model = await fit(training, { close: true });
+  expectClose([alarmsIn(await outliers(model, held, { close: true }))], [0.05], 0.03);
+  const { p, part, observed, expected } = await outliers(
+    model,
+    { ...held, x: held.x.with(1, 8 * held.x[1]) },
+    { close: true },
+  );
+  expect([p[0] < 0.01, part[0], observed[0] > expected[0]]).toEqual([true, 1, true]);
+});
+
+it.each([
+  [[0, 0]],
+  [[0, -9]],
+  [[0, 1, -1, -Infinity]],
+  [[0, 0, -30, -30, -300]],
+  [Array.from({ length: 200 }, (_, i) => -5 * i)],
+])("has a calibrated p for a CC's own draws: case %#", async (eta) => {
+  const batch = { parts: eta.length, eta };
+  const x = await cpu.sample(batch, { count: 4000, seed: 2 });
+  expectClose([alarmsIn(await distributionOutliers({ ...batch, x }))], [0.05], 0.02);
+});
+
+it("scores by the CC's own variances, with each row's parameters", async () => {
+  const { score, p, part } = await distributionOutliers(
+    { parts: 3, lambda: [1, 1, 1, 1, 1, 0], x: [0, 6, 0, 1, 1, 1] },
+    { close: true },
+  );
+  // Each part of the uniform distribution has mean 1/3 and variance 1/18.
+  expectClose(score, [2, Infinity], 1e-9);
+  expect([[...part], p[1]]).toEqual([[1, 2], 1e-300]);
+});
