@@ -18,13 +18,14 @@ const common = {
 
 /** A folder of dist/ imports the other entry points, and has no copy of them. */
 function buildFolder(name, entryPoints = [`src/${name}/index.ts`]) {
-  const external = ['../index.js', '../regression/index.js', '../table/index.js'];
+  const external = ['../index.js', '../regression/index.js', '../plot/index.js', '../table/index.js'];
   return build({ ...common, entryPoints, outdir: `dist/${name}`, external, splitting: true });
 }
 
 rmSync('dist', { recursive: true, force: true });
 await build({ ...common, entryPoints: ['src/index.ts', 'src/wgsl.ts'], outdir: 'dist' });
 await buildFolder('regression');
+await buildFolder('plot');
 await buildFolder('table');
 await buildFolder('tfjs');
 await buildFolder('cli', { contcat: 'src/cli/main.ts', probe: 'src/cli/probe.ts' });

@@ -36,9 +36,10 @@ it('finds the parts, and says nothing but which they are and the summary', () =>
     'Scored 2 rows (cpu, float64), each closed to sum to 1.',
     expect.stringContaining('Total log-likelihood'),
     `Mean log-likelihood: ${Number(((SCORES[0] + SCORES[1]) / 2).toPrecision(12))}`,
-    'Least likely:',
-    `  ${SCORES[0].toPrecision(6)}  line 2, "A"`,
-    expect.stringMatching(/ line 3, "B"$/),
+    "Most unusual, against the CC's own spread:",
+    expect.stringMatching(/^ +score +p$/),
+    expect.stringMatching(/ line 2, "A": "sand" is 97.5%, expected 29.\d%$/),
+    expect.stringMatching(/ line 3, "B": "clay" is 90%/),
     '',
   ]);
 });
@@ -183,7 +184,7 @@ describe('bad input stops the run with its place and cause', () => {
     [CLEAN, ['--parts', 'sand,sand', '--lambda', '1,1'], 'names the column "sand" twice'],
     [CLEAN, ['--parts', 'sand:clay', '--lambda', '1,1'], '--parts names 3 columns and --lambda has 2'],
     [CLEAN, ['--parts', 'sand:clay', '--lambda', '1,-1,1'], '--lambda: value 2 is -1'],
-    [CLEAN, ['--parts', 'sand:clay'], 'exactly one of --lambda'],
+    [CLEAN, ['--lambda', '1,1,1', '--model', 'model.json'], 'at most one of --lambda'],
   ])('case %#', (contents, args, message) => {
     expect(score(contents, args)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining(message) });
   });

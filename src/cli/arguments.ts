@@ -53,3 +53,19 @@ export function fraction(text: string): number {
 export function textList(list: string, earlier: string[] = []): string[] {
   return [...earlier, ...list.split(',')];
 }
+
+/** A repeated option adds to the list. */
+export function baselineList(list: string, earlier: [string, string][] = []): [string, string][] {
+  const pairs = list.split(/,(?=[^,]*=)/).map((item): [string, string] => {
+    const [, predictor, level] = /^([^=]+)=(.+)$/s.exec(item) ?? [];
+    if (level === undefined)
+      throw new InvalidArgumentError('Expected a predictor and its level, such as group=control.');
+    return [predictor, level.trim()];
+  });
+  return [...earlier, ...pairs];
+}
+
+export function foldCount(text: string): number {
+  if (/^\d{1,9}$/.test(text) && Number(text) > 1) return Number(text);
+  throw new InvalidArgumentError('Expected a whole number, 2 or more.');
+}

@@ -1,8 +1,9 @@
-// Observed against fitted shares, as SVG.
+// A fit's effects, and observed against fitted shares, as SVG.
 import * as Plot from '@observablehq/plot';
 import { barycentric } from 'd3-ternary';
 import { parseHTML } from 'linkedom';
-import type { Data, Prediction } from '../regression/index.js';
+import { effectPlots, labelOf, rowsToPlot } from '../plot/index.js';
+import type { Data, Fit, Prediction } from '../regression/index.js';
 
 const MOST_ROWS = 2000;
 const MOST_PANELS = 12;
@@ -10,7 +11,8 @@ const PANEL = 280;
 const PANELS_ACROSS = 4;
 const TERNARY_HEIGHT = 520;
 const CAPTION_HEIGHT = 34;
-const NAME_LENGTH = 34;
+const EFFECT_WIDTH = 1.5 * PANEL;
+const TITLE_HEIGHT = 22;
 const [OBSERVED, FITTED, GUIDE] = ['#0072b2', '#d55e00', '#bbb'];
 
 /** One row's shares. */
@@ -23,19 +25,9 @@ type Predict = (data: Partial<Data>) => Promise<Prediction<Float64Array>>;
 
 const { document } = parseHTML('<html></html>');
 
-/** The end of a long name, such as a lineage, says the most. XML has no way to write most control characters. */
-function labelOf(name: string): string {
-  const letters = [...name.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' ')];
-  return letters.length > NAME_LENGTH ? `…${letters.slice(-NAME_LENGTH).join('')}` : letters.join('');
-}
-
-/** Of many rows, some that are evenly spaced. */
 async function pointsOf({ parts, x, predictors = {}, weights }: Data, predict: Predict): Promise<Point[]> {
-  const all = x.length / parts.length;
-  const count = Math.min(all, MOST_ROWS);
-  const rows = Array.from({ length: count }, (_, i) => Math.floor((i * all) / count)).filter(
-    (row) => weights?.[row] !== 0,
-  );
+  const fitted = [...new Array(x.length / parts.length).keys()].filter((row) => weights?.[row] !== 0);
+  const rows = rowsToPlot(fitted.length, MOST_ROWS).map((i) => fitted[i]);
   const observed = rows.map((row) => {
     const amounts = parts.map((_, i) => x[row * parts.length + i]);
     const sum = amounts.reduce((a, b) => a + b);
@@ -144,8 +136,43 @@ function placed(plot: Element, x: number, y: number): string {
   return `<g transform="translate(${x},${y})">${plot.outerHTML}</g>`;
 }
 
+/** Some elements, from the top left. */
+interface Section {
+  elements: string[];
+  width: number;
+  height: number;
+}
+
+/** The document escapes the words. */
+function textAt(words: string, x: number, y: number, style: string): string {
+  const element = document.createElement('span');
+  element.textContent = words;
+  return `<text x="${x}" y="${y}" font-family="system-ui, sans-serif" ${style}>${element.innerHTML}</text>`;
+}
+
+function effectsSection(fit: Fit): Section {
+  const plots = effectPlots(fit, { width: EFFECT_WIDTH });
+  if (plots.length === 0) return { elements: [], width: 0, height: 0 };
+  const across = Math.min(plots.length, 2);
+  const rowHeight = TITLE_HEIGHT + (plots[0].plot.height as number) + 10;
+  const shown = plots.reduce((sum, { effects }) => sum + effects.length, 0);
+  const caption = `Effects, with 95% intervals; filled where q < 0.05${shown < fit.effects.length ? `; the clearest ${shown} of ${fit.effects.length}` : ''}`;
+  const elements = plots.flatMap(({ term, plot }, i) => {
+    const [x, y] = [(i % across) * EFFECT_WIDTH, CAPTION_HEIGHT + Math.floor(i / across) * rowHeight];
+    return [
+      textAt(labelOf(term, 55), x + 14, y + 14, 'font-size="12" font-weight="bold"'),
+      placed(Plot.plot({ ...plot, document }), x, y + TITLE_HEIGHT),
+    ];
+  });
+  return {
+    elements: [textAt(caption, 14, 22, 'font-size="14"'), ...elements],
+    width: Math.max(2 * PANEL, across * EFFECT_WIDTH),
+    height: CAPTION_HEIGHT + Math.ceil(plots.length / across) * rowHeight,
+  };
+}
+
 /** A panel for each of the commonest parts and, for three parts, a ternary plot. */
-export async function plotOf(data: Data, predict: Predict): Promise<string> {
+async function sharesSection(data: Data, predict: Predict): Promise<Section> {
   const { parts } = data;
   const points = await pointsOf(data, predict);
   const totals = parts.map((_, part) => points.reduce((sum, { observed }) => sum + observed[part], 0));
@@ -167,11 +194,19 @@ export async function plotOf(data: Data, predict: Predict): Promise<string> {
     ...(shown.length < parts.length ? [`the ${shown.length} commonest of ${parts.length} parts`] : []),
   ].join(', ');
   const height = bottom + (parts.length === 3 ? TERNARY_HEIGHT : 0);
+  return { elements: [textAt(caption, 14, 22, 'font-size="14"'), ...plots], width, height };
+}
+
+export async function plotOf(fit: Fit, data: Data, predict: Predict): Promise<string> {
+  const [effects, shares] = [effectsSection(fit), await sharesSection(data, predict)];
+  const [width, height] = [Math.max(effects.width, shares.width), effects.height + shares.height];
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" color="#222">`,
     '<rect width="100%" height="100%" fill="white"/>',
-    `<text x="14" y="22" font-family="system-ui, sans-serif" font-size="14">${caption}</text>`,
-    ...plots,
+    ...effects.elements,
+    `<g transform="translate(0,${effects.height})">`,
+    ...shares.elements,
+    '</g>',
     '</svg>\n',
   ].join('\n');
 }

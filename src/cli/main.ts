@@ -1,7 +1,15 @@
 #!/usr/bin/env node
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
-import { fraction, headerLine, positiveWholeNumber, textList, wholeNumber } from './arguments.js';
+import {
+  baselineList,
+  foldCount,
+  fraction,
+  headerLine,
+  positiveWholeNumber,
+  textList,
+  wholeNumber,
+} from './arguments.js';
 import { fitTable } from './fit.js';
 import { FORMATS } from './formats.js';
 import { info } from './info.js';
@@ -13,6 +21,7 @@ const PARTS =
   'the columns of the composition: counts, percentages or proportions (default: the numeric columns, if that is unambiguous)';
 const TOP = 'keep so many of the largest parts, and add up the rest as "other"';
 const MODEL = 'a model that fit saved';
+const EXTRAPOLATE = 'follow the model beyond the fitted data, rather than stop at their edge';
 const FILE =
   'CSV, TSV or spaced text (also gzipped), xlsx, Parquet, Arrow or .npy; several files or a folder of them; - for standard input';
 const COLUMNS = '<columns> is a comma-separated list of names, positions such as @3, and first:last ranges.';
@@ -20,14 +29,16 @@ const COLUMNS = '<columns> is a comma-separated list of names, positions such as
 const EXAMPLES: Record<string, string[]> = {
   score: [
     'soils.csv --parts sand,silt,clay --lambda 0.2,0.3,0.5',
+    'soils.csv --outputs outlier_score,outlier_p --out scored.csv',
     'votes.xlsx --parts red:green --eta-columns eta_red:eta_green --out scored.parquet',
     'soils.csv.gz --model model.json --outputs mean,entropy --on-invalid skip',
   ],
   fit: [
     'soils.csv --parts sand:clay --predictors depth,region --save model.json --plot fit.svg',
-    'taxa.tsv --transpose --metadata samples.tsv --predictors pH --out coefficients.csv',
+    'taxa.tsv --transpose --metadata samples.tsv --predictors pH --out effects.csv',
+    'plots.csv --parts oak:birch --formula "treatment * year + log(area)" --cluster site --link logit',
   ],
-  predict: ['sites.csv --model model.json'],
+  predict: ['sites.csv --model model.json --outputs interval'],
   sample: ['--lambda 0.2,0.3,0.5 --count 1000 --seed 1', 'sites.csv --model model.json --count 100 --seed 1'],
 };
 
@@ -72,7 +83,7 @@ function outputsOption(known: Output[]): Option {
 
 program
   .command('score')
-  .description("write a table with each row's log-likelihood added")
+  .description("write a table with each row's log-likelihood added, and list the most unusual rows")
   .argument('<file...>', FILE)
   .option('--parts <columns>', PARTS)
   .option('--top <number>', TOP, positiveWholeNumber)
@@ -80,23 +91,34 @@ program
   .option('--lambda-columns <columns>', "the columns that hold each row's weights")
   .option('--eta-columns <columns>', "the columns that hold each row's logits")
   .option('--model <file>', MODEL)
+  .option('--extrapolate', EXTRAPOLATE)
   .addOption(outputsOption(SCORE_OUTPUTS))
   .action(score);
 
 program
   .command('fit')
-  .description('fit a linear model, and print its coefficients')
+  .description("fit a model, and print each predictor's effect on each part")
   .argument('<file...>', FILE)
   .option('--parts <columns>', PARTS)
   .option('--top <number>', TOP, positiveWholeNumber)
-  .option('--predictors <columns>', 'columns of numbers or of text')
-  .option('--categorical <columns>', 'predictors whose numbers are levels')
+  .option('--predictors <columns>', 'columns of numbers, dates or text')
+  .option('--formula <terms>', 'in place of --predictors, as in R: "group * age + log(depth) + spline(lon, 5)"')
+  .option('--categorical <columns>', 'predictors whose numbers or dates are levels')
+  .option('--baseline <predictor=level>', "the level that a predictor's others are compared with", baselineList)
+  .option('--cluster <column>', 'rows that share a value in this column are not independent')
+  .addOption(
+    new Option('--link <name>', 'canonical has linear logits; logit has linear log-ratios of the means')
+      .choices(['canonical', 'logit'])
+      .default('canonical'),
+  )
+  .option('--folds <number>', 'also cross-validate the model', foldCount)
   .option('--weights <column>', "the column that holds each row's weight")
   .option('--frequency-weights', 'a weight counts identical rows')
-  .option('--reference <column>', 'the part that the others are compared with, instead of the last')
+  .option('--coefficients', 'also print the coefficients; in a table format, write them in place of the effects')
+  .option('--reference <column>', 'the part that coefficients are against, instead of the last')
   .option('--ridge <strength>', 'a penalty on the standardised slopes', '0')
   .option('--save <file>', 'write the model here')
-  .option('--plot <file.svg>', 'draw observed against fitted shares here')
+  .option('--plot <file.svg>', 'draw the effects, and observed against fitted shares, here')
   .option('--json', 'print JSON instead of a table')
   .action(fitTable);
 
@@ -105,6 +127,7 @@ program
   .description("write a table with each part's expected share added")
   .argument('<file...>', FILE)
   .requiredOption('--model <file>', MODEL)
+  .option('--extrapolate', EXTRAPOLATE)
   .addOption(outputsOption(PREDICT_OUTPUTS))
   .action(predict);
 
@@ -114,6 +137,7 @@ program
   .argument('[file...]', "a table of the model's predictors, to draw for each of its rows")
   .option('--lambda <values>', 'one weight for each part')
   .option('--model <file>', MODEL)
+  .option('--extrapolate', EXTRAPOLATE)
   .option('--parts <names>', 'what to call the parts')
   .option('--count <number>', 'how many draws, in all or for each row of the file', wholeNumber, 1)
   .option('--seed <number>', 'a whole number (default: a random one, which is reported)', wholeNumber)

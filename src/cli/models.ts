@@ -1,37 +1,103 @@
 import { readFileSync } from 'node:fs';
 import type { Distributions } from '../index.js';
-import type { Model } from '../regression/index.js';
+import type { Data, Model, Outliers, PassOptions, Prediction } from '../regression/index.js';
 import type { Rows } from '../table/index.js';
+import { counted } from '../util/wording.js';
 import type { Expected } from './input.js';
 import { aboutFile, isFilePath } from './paths.js';
 
-export interface LoadedModel extends Model {
-  distributionsOf(rows: Pick<Rows, 'length' | 'predictors'>): Distributions;
-}
+type Library = typeof import('../regression/index.js');
 
 /** Loaded on demand, as the other commands start faster without it. */
-export function regression(): Promise<typeof import('../regression/index.js')> {
+export function regression(): Promise<Library> {
   return import('../regression/index.js');
 }
 
-export async function readModel(path: string): Promise<LoadedModel> {
-  const { loadModel, logits } = await regression();
-  let model: Model;
+function dataOf({ length, predictors }: Rows): Partial<Data> {
+  // A model without predictors still needs to know how many rows there are.
+  return { predictors: { '': new Uint8Array(length), ...predictors } };
+}
+
+/** A model at the rows of a table. It counts those that were beyond the fitted data. */
+export class AppliedModel {
+  readonly model: Model;
+  private readonly library: Library;
+  private readonly extrapolate: boolean;
+  private counted: Rows | undefined;
+  private held = 0;
+
+  constructor(library: Library, model: Model, extrapolate = false) {
+    this.library = library;
+    this.model = model;
+    this.extrapolate = extrapolate;
+  }
+
+  distributionsOf(rows: Rows): Distributions {
+    const { batch, held } = this.library.distributions(this.model, dataOf(rows), { extrapolate: this.extrapolate });
+    this.count(rows, held);
+    return batch;
+  }
+
+  async predict(rows: Rows, interval: boolean): Promise<Prediction<Float64Array>> {
+    const prediction = await this.library.predict(this.model, dataOf(rows), {
+      interval,
+      extrapolate: this.extrapolate,
+    });
+    this.count(rows, prediction.held);
+    return prediction;
+  }
+
+  outliersOf(rows: Rows, options: PassOptions): Promise<Outliers> {
+    return this.library.outliers(
+      this.model,
+      { ...dataOf(rows), x: rows.x },
+      { ...options, extrapolate: this.extrapolate },
+    );
+  }
+
+  /** The terms are centred, so the intercept alone is the model at the fit's average predictors. */
+  atAverage(): Distributions {
+    const { parts, link, standardisedCoefficients } = this.model;
+    const coding = { variables: [], products: [], centres: [], scales: [] };
+    const intercept = {
+      parts,
+      link,
+      predictors: [],
+      coding,
+      standardisedCoefficients: standardisedCoefficients.slice(0, 1),
+    };
+    return this.library.distributions(intercept, {}).batch;
+  }
+
+  /** Says what became of rows beyond the fitted data. */
+  tell(): void {
+    const { limits, predictors } = this.model;
+    if (this.held > 0)
+      console.error(
+        `${counted(this.held, 'row')} lay beyond the fitted data, and ${this.held === 1 ? 'was' : 'were'} predicted as at their edge. --extrapolate follows the model instead.`,
+      );
+    if (!limits && predictors.length > 0 && !this.extrapolate)
+      console.error(
+        'The model has format version 1, so rows beyond the fitted data are extrapolated. Fit it again to guard them.',
+      );
+  }
+
+  private count(rows: Rows, held: Uint8Array): void {
+    for (let row = 0; row < held.length && rows !== this.counted; row++) this.held += held[row];
+    this.counted = rows;
+  }
+}
+
+export async function readModel(path: string, extrapolate: boolean | undefined): Promise<AppliedModel> {
+  const library = await regression();
   try {
     const bytes = readFileSync(isFilePath(path) ? path : 0);
     const isGzip = bytes[0] === 0x1f;
-    model = loadModel(new TextDecoder().decode(isGzip ? (await import('node:zlib')).gunzipSync(bytes) : bytes));
+    const text = new TextDecoder().decode(isGzip ? (await import('node:zlib')).gunzipSync(bytes) : bytes);
+    return new AppliedModel(library, library.loadModel(text), extrapolate);
   } catch (error) {
     throw 'syscall' in (error as Error) ? aboutFile(path, error) : new Error(`${path}: ${(error as Error).message}`);
   }
-  return {
-    ...model,
-    distributionsOf: ({ length, predictors }) => ({
-      parts: model.parts.length,
-      // A model without predictors still needs to know how many rows there are.
-      eta: logits(model, { predictors: { '': new Uint8Array(length), ...predictors } }),
-    }),
-  };
 }
 
 /** `others` are further names that the header should hold. */

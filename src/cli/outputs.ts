@@ -1,4 +1,4 @@
-// The engine's outputs as columns.
+// What score and predict can add, as columns.
 import { InvalidArgumentError } from 'commander';
 import type { OutputName } from '../index.js';
 import { MAX_COLUMNS } from '../table/index.js';
@@ -16,10 +16,24 @@ const RANKS = {
   logNormalizerGradient: 1,
 } satisfies Partial<Record<OutputName, number>>;
 
-export type Output = keyof typeof RANKS;
+type EngineOutput = keyof typeof RANKS;
 
-export const SCORE_OUTPUTS = Object.keys(RANKS) as Output[];
-export const PREDICT_OUTPUTS = SCORE_OUTPUTS.filter((output) => !output.startsWith('logLikelihood'));
+export type Output = EngineOutput | 'interval' | 'outlierScore' | 'outlierP';
+
+const NEED_SHARES: Output[] = ['logLikelihood', 'logLikelihoodGradient', 'outlierScore', 'outlierP'];
+
+export const SCORE_OUTPUTS: Output[] = [...(Object.keys(RANKS) as Output[]), 'interval', 'outlierScore', 'outlierP'];
+export const PREDICT_OUTPUTS = SCORE_OUTPUTS.filter((output) => !NEED_SHARES.includes(output));
+
+export function isOfEngine(output: Output): output is EngineOutput {
+  return output in RANKS;
+}
+
+/** The start of each column's name, and the number of parts in it. */
+function shapeOf(output: Output): { stems: string[]; rank: number } {
+  if (output === 'interval') return { stems: ['lower', 'upper'], rank: 1 };
+  return { stems: [headingOf(output)], rank: isOfEngine(output) ? RANKS[output] : 0 };
+}
 
 export function headingOf(output: string): string {
   return output.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase();
@@ -35,11 +49,12 @@ export function parseOutputs(list: string, known: Output[]): Output[] {
 }
 
 export function headingsOf(outputs: Output[], parts: string[]): string[] {
-  const count = outputs.reduce((sum, output) => sum + parts.length ** RANKS[output], 0);
+  const shapes = outputs.map(shapeOf);
+  const count = shapes.reduce((sum, { stems, rank }) => sum + stems.length * parts.length ** rank, 0);
   if (count > MAX_COLUMNS) throw new Error(`--outputs would add ${count} columns, and the limit is ${MAX_COLUMNS}.`);
-  return outputs.flatMap((output) => {
-    let headings = [headingOf(output)];
-    for (let rank = 0; rank < RANKS[output]; rank++)
+  return shapes.flatMap(({ stems, rank }) => {
+    let headings = stems;
+    for (let named = 0; named < rank; named++)
       headings = headings.flatMap((heading) => parts.map((part) => `${heading}_${part}`));
     return headings;
   });

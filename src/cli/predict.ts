@@ -9,16 +9,21 @@ import { checkFiles, rewrite, type TableOptions } from './rewrite.js';
 
 export async function predict(paths: string[], options: TableOptions & { model: string }): Promise<void> {
   checkFiles(paths, options);
-  const model = await readModel(options.model);
+  const applied = await readModel(options.model, options.extrapolate);
+  const { model } = applied;
   await withEngine(options.backend, isLargeInput(paths), async (engine) => {
     let rows = 0;
     await withInput(paths, options, expectedBy(model), new Progress(!isFilePath(options.out)), (input) => {
-      const selection = { predictors: modelPredictors(input.table, model) };
-      const plan = { partNames: model.parts, selection, distributionsOf: model.distributionsOf };
+      const plan = {
+        partNames: model.parts,
+        selection: { predictors: modelPredictors(input.table, model) },
+        source: applied,
+      };
       return rewrite(input, engine, plan, 'mean', options, ({ length }) => {
         rows += length;
       });
     });
     console.error(`Predicted ${counted(rows, 'row')} (${describeAdapter(engine.adapter)}).`);
+    applied.tell();
   });
 }

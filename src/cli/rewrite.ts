@@ -1,26 +1,27 @@
 // What score and predict share: a table goes through the engine and comes out with more columns.
-import type { Distributions, Engine, FloatArray } from '../index.js';
+import type { Engine, FloatArray } from '../index.js';
 import { addColumns, type Compute, type Rows, type Selection, writeTable } from '../table/index.js';
-import { type Backend, widened } from './engines.js';
+import type { Backend } from './engines.js';
 import { formatOf, hasTypes, type OutputOptions } from './formats.js';
 import type { Input, ReadingOptions } from './input.js';
 import { headingsOf, type Output } from './outputs.js';
 import { checkPaths, STANDARD_STREAM } from './paths.js';
+import { placingFaults, type Results, resultsFor, type Source } from './results.js';
 import { filesIn } from './sources.js';
 import { writeFile } from './write-file.js';
 
 export interface TableOptions extends ReadingOptions, OutputOptions {
   backend: Backend;
   model?: string;
+  extrapolate?: boolean;
   top?: number;
   outputs?: Output[];
 }
 
-/** Where each row's distribution comes from. */
 export interface Plan {
   partNames: string[];
   selection: Selection;
-  distributionsOf(rows: Rows): Distributions;
+  source: Source;
 }
 
 /** `others` are further files that will be written. */
@@ -36,23 +37,23 @@ export function checkFiles(
   checkPaths(inputs, { '--out': options.out ?? STANDARD_STREAM, ...others });
 }
 
-/** `observe` sees each block's first output. */
+/** `observe` sees each block's results, which start with `first`. */
 export async function rewrite(
   { table, tell }: Pick<Input, 'table' | 'tell'>,
   engine: Engine<FloatArray>,
-  { partNames, selection, distributionsOf }: Plan,
+  { partNames, selection, source }: Plan,
   first: Output,
   options: TableOptions,
-  observe: (rows: Rows, values: Float64Array) => void,
+  observe: (rows: Rows, results: Results) => void,
 ): Promise<void> {
   const format = formatOf(options);
   const outputs = [...new Set([first, ...(options.outputs ?? [])])];
   const compute: Compute = async (rows) => {
-    const batch = { ...distributionsOf(rows), ...(selection.parts && { x: rows.x }) };
-    const results = await engine.evaluate(batch, outputs, { close: true });
-    const values = outputs.map((output) => widened(results[output]));
-    observe(rows, values[0]);
-    return values;
+    const results = await placingFaults(table, rows, () =>
+      resultsFor(rows, Boolean(selection.parts), source, outputs, engine),
+    );
+    observe(rows, results);
+    return results.values;
   };
   const reading = { ...selection, onInvalid: options.onInvalid, typed: hasTypes(format) };
   const content = addColumns(table, reading, headingsOf(outputs, partNames), compute);

@@ -14,9 +14,10 @@ import { parseLambda } from './arguments.js';
 import { describeAdapter, widened, withEngine } from './engines.js';
 import { formatOf, hasTypes } from './formats.js';
 import { withInput } from './input.js';
-import { expectedBy, type LoadedModel, readModel } from './models.js';
+import { type AppliedModel, expectedBy, readModel } from './models.js';
 import { isFilePath } from './paths.js';
 import { Progress } from './progress.js';
+import { placingFaults } from './results.js';
 import { checkFiles, type TableOptions } from './rewrite.js';
 import { writeFile } from './write-file.js';
 
@@ -61,9 +62,11 @@ function fromOne(draws: Draws, batch: Distributions, names: string[], count: num
   return numberTable(names, pieces());
 }
 
-function fromEachRow(draws: Draws, table: Table, model: LoadedModel, options: SampleOptions): Content {
+function fromEachRow(draws: Draws, table: Table, applied: AppliedModel, options: SampleOptions): Content {
+  const { model } = applied;
   const { count, onInvalid } = options;
-  const compute: Compute = (rows) => draws.next(model.distributionsOf(rows), 1);
+  const compute: Compute = (rows) =>
+    placingFaults(table, rows, async () => draws.next(applied.distributionsOf(rows), 1));
   const selection = {
     predictors: modelPredictors(table, model),
     onInvalid,
@@ -94,23 +97,22 @@ export async function sample(paths: string[], options: SampleOptions): Promise<v
   checkFiles(paths, options);
   const { count, seed = randomInt(2 ** 32), out } = options;
   const format = formatOf(options);
-  const model = options.model === undefined ? undefined : await readModel(options.model);
+  const applied = options.model === undefined ? undefined : await readModel(options.model, options.extrapolate);
+  const model = applied?.model;
   const progress = new Progress(!isFilePath(out));
   // Writing a draw takes longer than making it, and on the CPU a seed gives the same digits on every machine.
   await withEngine(options.backend, false, async (engine) => {
     const draws = new Draws(engine, seed);
     const write = (content: Content): Promise<void> =>
       writeFile(writeTable(content, format, { semicolons: true }), out);
-    if (model && paths.length > 0) {
-      await withInput(paths, options, expectedBy(model), progress, ({ table }) =>
-        write(fromEachRow(draws, table, model, options)),
+    if (applied && paths.length > 0) {
+      await withInput(paths, options, expectedBy(applied.model), progress, ({ table }) =>
+        write(fromEachRow(draws, table, applied, options)),
       );
+      applied.tell();
     } else {
       const lambda = model ? [] : parseLambda(options.lambda as string);
-      // The terms are centred, so the intercept alone is the model at the fit's average predictors.
-      const batch = model
-        ? { parts: model.parts.length, eta: model.standardisedCoefficients[0] }
-        : { parts: lambda.length, lambda };
+      const batch = applied?.atAverage() ?? { parts: lambda.length, lambda };
       if (model?.predictors.length)
         console.error("Drawing at the average of the fit's predictors. Give a file of predictors to draw at those.");
       await write(fromOne(draws, batch, namesFor(batch.parts, options.parts, model?.parts), count, progress)).finally(

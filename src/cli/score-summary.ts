@@ -1,50 +1,62 @@
 import type { AdapterSummary } from '../index.js';
+import type { Outliers } from '../regression/index.js';
 import { type Rows, rowNamer, type Table } from '../table/index.js';
-import { counted } from '../util/wording.js';
+import { counted, quoted } from '../util/wording.js';
 import { describeAdapter, FLOAT32_DIGITS } from './engines.js';
+import { aligned, figure } from './figures.js';
+import type { Results } from './results.js';
 
-const LEAST_LIKELY = 5;
+const MOST_UNUSUAL = 5;
 const FLOAT64_DIGITS = 12;
+
+const percent = (share: number): string => `${figure(100 * share, 3)}%`;
 
 export class ScoreSummary {
   private readonly nameOf: (rows: Rows, row: number) => string;
-  private readonly least: { score: number; name: string }[] = [];
+  private readonly partNames: readonly string[];
+  private readonly unusual: { score: number; cells: string[] }[] = [];
   private rows = 0;
   private total = 0;
   private impossible = 0;
 
-  constructor(table: Table, parts: readonly number[]) {
+  constructor(table: Table, parts: readonly number[], partNames: readonly string[]) {
     this.nameOf = rowNamer(table, parts);
+    this.partNames = partNames;
   }
 
-  readonly add = (rows: Rows, scores: Float64Array): void => {
+  readonly add = (rows: Rows, { values: [logLikelihoods], outliers }: Results): void => {
+    const { score, p, part, observed, expected } = outliers as Outliers;
     let sum = 0;
-    let bar = this.least[LEAST_LIKELY - 1]?.score ?? Infinity;
-    for (let i = 0; i < scores.length; i++) {
-      sum += scores[i];
-      if (scores[i] === -Infinity) this.impossible++;
-      if (scores[i] >= bar) continue;
-      this.least.push({ score: scores[i], name: this.nameOf(rows, i) });
-      this.least.sort((a, b) => a.score - b.score || 0).splice(LEAST_LIKELY);
-      bar = this.least[LEAST_LIKELY - 1]?.score ?? Infinity;
+    let bar = this.unusual[MOST_UNUSUAL - 1]?.score ?? -1;
+    for (let i = 0; i < rows.length; i++) {
+      sum += logLikelihoods[i];
+      if (logLikelihoods[i] === -Infinity) this.impossible++;
+      if (!(score[i] > bar)) continue;
+      const cause = `${quoted(this.partNames[part[i]])} is ${percent(observed[i])}, expected ${percent(expected[i])}`;
+      this.unusual.push({
+        score: score[i],
+        cells: [figure(score[i], 3), figure(p[i], 2), `${this.nameOf(rows, i)}: ${cause}`],
+      });
+      this.unusual.sort((a, b) => b.score - a.score || 0).splice(MOST_UNUSUAL);
+      bar = this.unusual[MOST_UNUSUAL - 1]?.score ?? -1;
     }
-    this.rows += scores.length;
+    this.rows += rows.length;
     this.total += sum;
   };
 
-  describe(adapter: AdapterSummary | undefined): string {
-    const { rows, total, impossible, least } = this;
-    const figure = (value: number): number => Number(value.toPrecision(adapter ? FLOAT32_DIGITS : FLOAT64_DIGITS));
-    const scores = least.map(({ score }) => score.toPrecision(6));
-    const width = Math.max(...scores.map((score) => score.length));
+  /** `yardstick` says what the rows were unusual against. */
+  describe(adapter: AdapterSummary | undefined, yardstick: string): string {
+    const { rows, total, impossible, unusual } = this;
+    const rounded = (value: number): number => Number(value.toPrecision(adapter ? FLOAT32_DIGITS : FLOAT64_DIGITS));
+    const lines = aligned([['score', 'p', ''], ...unusual.map(({ cells }) => cells)], [2]);
     return [
       `Scored ${counted(rows, 'row')} (${describeAdapter(adapter)}), each closed to sum to 1.`,
-      `Total log-likelihood: ${figure(total)}`,
-      ...(rows > 0 ? [`Mean log-likelihood: ${figure(total / rows)}`] : []),
+      `Total log-likelihood: ${rounded(total)}`,
+      ...(rows > 0 ? [`Mean log-likelihood: ${rounded(total / rows)}`] : []),
       ...(impossible > 0
         ? [`${counted(impossible, 'row')} had a share in a part whose weight is 0, which is impossible.`]
         : []),
-      ...(rows > 1 ? ['Least likely:', ...least.map(({ name }, i) => `  ${scores[i].padStart(width)}  ${name}`)] : []),
+      ...(rows > 1 ? [`Most unusual, against ${yardstick}:`, ...lines] : []),
     ].join('\n');
   }
 }

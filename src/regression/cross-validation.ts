@@ -1,3 +1,4 @@
+import { scatter } from '../util/scatter.js';
 import type { Context } from './context.js';
 import { ColumnError } from './errors.js';
 import { estimate } from './estimate.js';
@@ -5,7 +6,7 @@ import { predict } from './predict.js';
 import { type Prepared, prepare } from './prepare.js';
 import { meanShares } from './rows.js';
 import type { Column, CrossValidation, Data, FitOptions, Model } from './types.js';
-import { indicesWhere, scatter, sumOf } from './vectors.js';
+import { indicesWhere, sumOf } from './vectors.js';
 
 /** Each row's fold. Folds are of even size, keep clusters whole, and are the same on every run. */
 export function foldsOf({ rows: { length, clusters } }: Prepared, folds: number): Int32Array {

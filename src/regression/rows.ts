@@ -60,27 +60,78 @@ export function whitened<Some extends Terms>(terms: Some, factor: ArrowFactor): 
   return { ...terms, z };
 }
 
+// The next two functions take most of a large fit's time. They work on four rows of one group at once, which share their loads.
+
+function startsFour({ length, groups }: Terms, row: number): boolean {
+  return (
+    row + 3 < length &&
+    groups[row] === groups[row + 1] &&
+    groups[row] === groups[row + 2] &&
+    groups[row] === groups[row + 3]
+  );
+}
+
 /** The terms times coefficients, which go by part and then by term: one value for each row and part. */
-export function times({ layout, length, groups, z }: Terms, coefficients: Float64Array): Float64Array {
-  const { size, width } = layout;
+export function times(terms: Terms, coefficients: Float64Array): Float64Array {
+  const { layout, length, groups, z } = terms;
+  const { size, width, local, offset } = layout;
   const parts = coefficients.length / size;
   const products = new Float64Array(length * parts);
-  for (let row = 0, at = 0; row < length; row++)
-    for (let part = 0; part < parts; part++)
-      products[at++] = layout.dot(groups[row], z, row * width, coefficients, part * size);
+  for (let row = 0; row < length; row++) {
+    if (!startsFour(terms, row)) {
+      for (let part = 0; part < parts; part++)
+        products[row * parts + part] = layout.dot(groups[row], z, row * width, coefficients, part * size);
+      continue;
+    }
+    const own = groups[row] * local;
+    for (let part = 0, at = row * parts; part < parts; part++, at++) {
+      let first = 0;
+      let second = 0;
+      let third = 0;
+      let fourth = 0;
+      for (let slot = 0, from = row * width; slot < width; slot++, from++) {
+        const coefficient = coefficients[part * size + slot + (slot < local ? own : offset)];
+        first += coefficient * z[from];
+        second += coefficient * z[from + width];
+        third += coefficient * z[from + 2 * width];
+        fourth += coefficient * z[from + 3 * width];
+      }
+      products[at] = first;
+      products[at + parts] = second;
+      products[at + 2 * parts] = third;
+      products[at + 3 * parts] = fourth;
+    }
+    row += 3;
+  }
   return products;
 }
 
 /** Adds Σ value × z to `sums`, which go by part and then by term. There is a value for each row and part. */
-export function addTransposed(
-  { layout, length, groups, z }: Terms,
-  values: Float64Array,
-  sums: Float64Array,
-): Float64Array {
-  const { size, width } = layout;
+export function addTransposed(terms: Terms, values: Float64Array, sums: Float64Array): Float64Array {
+  const { layout, length, groups, z } = terms;
+  const { size, width, local, offset } = layout;
   const parts = sums.length / size;
-  for (let row = 0, at = 0; row < length; row++)
-    for (let part = 0; part < parts; part++) layout.add(groups[row], z, row * width, values[at++], sums, part * size);
+  for (let row = 0; row < length; row++) {
+    if (!startsFour(terms, row)) {
+      for (let part = 0; part < parts; part++)
+        layout.add(groups[row], z, row * width, values[row * parts + part], sums, part * size);
+      continue;
+    }
+    const own = groups[row] * local;
+    for (let slot = 0, from = row * width; slot < width; slot++, from++) {
+      const first = z[from];
+      const second = z[from + width];
+      const third = z[from + 2 * width];
+      const fourth = z[from + 3 * width];
+      for (let at = row * parts, term = slot + (slot < local ? own : offset); term < sums.length; at++, term += size)
+        sums[term] +=
+          first * values[at] +
+          second * values[at + parts] +
+          third * values[at + 2 * parts] +
+          fourth * values[at + 3 * parts];
+    }
+    row += 3;
+  }
   return sums;
 }
 

@@ -1,7 +1,9 @@
 // Of very many rows, a weighted sample serves for all but the estimates themselves.
+
+import { scatter } from '../util/scatter.js';
 import type { ArrowFactor } from './arrow.js';
 import { meanShares, type Rows, subsetOf } from './rows.js';
-import { dot, indicesWhere, scatter, sumOf } from './vectors.js';
+import { dot, indicesWhere, sumOf } from './vectors.js';
 
 /** A sample has about so many rows of each level and for each part, or all that there are. */
 const ROWS_FOR_EACH = 100;

@@ -76,7 +76,8 @@ function checkPredictors(predictors: Predictor[]): void {
   expect(Array.isArray(predictors), 'predictors', 'a list');
   for (const [i, predictor] of predictors.entries()) {
     expect(typeof predictor?.name === 'string', `predictors[${i}].name`, 'text');
-    const { levels } = predictor;
+    const { levels, date } = predictor;
+    expect([undefined, true, 'day-first', 'month-first'].includes(date), `predictors[${i}].date`, 'true or an order');
     const areNames = isListOf(levels, undefined, (level) => typeof level === 'string');
     expect(
       levels === undefined || (areNames && levels.length > 1 && new Set(levels).size === levels.length),

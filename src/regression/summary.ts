@@ -1,4 +1,6 @@
 // From the maximum to what the user reads.
+
+import { scatter } from '../util/scatter.js';
 import { type Estimate, FEWEST_SAMPLED } from './estimate.js';
 import { logLikelihoodOf, spreadsOf } from './goodness.js';
 import { coefficientsOf, estimatesOf } from './inference/coefficients.js';
@@ -17,7 +19,7 @@ import type { Prepared } from './prepare.js';
 import { meanShares, type Rows, times } from './rows.js';
 import { momentsAt, residualsOf } from './solver/likelihood.js';
 import type { CrossValidation, Fit, MeanErrors, Model } from './types.js';
-import { columnOf, indicesWhere, scatter, sumOf, takeRows } from './vectors.js';
+import { columnOf, indicesWhere, sumOf, takeRows } from './vectors.js';
 
 /** In a separated part, a mean below so many stand-ins rests on zeros alone. */
 const STAND_INS_OF_ZERO = 10;

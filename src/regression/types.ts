@@ -65,8 +65,8 @@ export interface Predictor {
   name: string;
   /** Of a categorical predictor. The first is the baseline. */
   levels?: string[];
-  /** Whether it holds dates, which count as days since 1970. */
-  date?: boolean;
+  /** Set if it holds dates, which count as days since 1970. It gives their order if the year is last. */
+  date?: true | 'day-first' | 'month-first' | undefined;
 }
 
 /** A predictor as it is, or a function of numeric predictors. */

@@ -1,3 +1,4 @@
+export { heldBlocks } from './blocks.js';
 export { type CollectOptions, collectData } from './collect.js';
 export { Columns, namesIn } from './columns.js';
 export { numberTable } from './content.js';

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { DOMParser } from 'linkedom';
 import { expect, it } from 'vitest';
-import { fit, predict } from '../../dist/regression/index.js';
+import { fit, outliers, predict } from '../../dist/regression/index.js';
 import { contcat, cwd } from '../support/command.js';
 import { expectClose } from '../support/expect.js';
 import { dataFolder, fieldOf, randomWeights, sample } from './support.js';
@@ -31,10 +31,92 @@ it("fit prints the library's result as JSON, also from a file as people save it"
   }
 });
 
-it('fit prints a table, and says on standard error what it cannot estimate', () => {
-  const { stdout, stderr } = run('fit', TABLE.replace(/^[^,]*(?=.*north)/gm, '0'), ...FIT);
-  expect(stdout).toMatch(/against clay[\s\S]*\nsand\n {2}intercept +-?\d[\s\S]*site=north +-\d+ +- +- +- +-\n/);
-  expect(stderr).toContain('"sand" (site=north)');
+it('fit prints effects, tests and spreads, and the coefficients if asked', async () => {
+  const table = TABLE.replace(/^[^,]*(?=.*north)/gm, '0');
+  const { stdout, stderr } = run('fit', table, ...FIT, '--folds', '4');
+  expect(stdout).toMatch(
+    /\n {2}site=north +sand +-0\.\d+ +-0\.\d+ +-0\.\d+ +\d.*\n {2}site +[\d.e-]+ +east\n.*spread\n.*in 4 folds/s,
+  );
+  expect([stdout.includes('Coefficients'), stderr.includes('"sand" (site=north)')]).toEqual([false, true]);
+  expect(run('fit', table, ...FIT, '--coefficients').stdout).toMatch(
+    /against "clay".*sand +site=north +-\d+ +- +-\n.*not a log-ratio/s,
+  );
+});
+
+it('fit takes a formula in any letter case, with a link, a baseline and clusters', async () => {
+  const formula = 'Site * depth + factor(n)';
+  const args = ['--formula', formula, '--link', 'logit', '--baseline', 'SITE=south', '--cluster', 'plot'];
+  const table = TABLE.split('\n')
+    .map((line, i) => line && `${line},${i === 0 ? 'plot' : `p${i >> 1}`}`)
+    .join('\n');
+  const expected = await fit(
+    {
+      ...data,
+      predictors: { Site: site, depth: z0, n: weights },
+      clusters: site.map((_, row) => `p${(row + 1) >> 1}`),
+    },
+    { formula, link: 'logit', baselines: { Site: 'south' } },
+  );
+  const { effects, tests } = JSON.parse(run('fit', table, ...args, '--json', '--save', 'model.json').stdout);
+  expect([effects, tests]).toEqual([expected.effects, expected.tests]);
+  const { rows } = run('predict', table, '--model', 'model.json', '--outputs', 'interval');
+  const { mean, lower, upper } = await predict(
+    expected,
+    { predictors: { Site: site, depth: z0, n: weights } },
+    { interval: true },
+  );
+  expect(rows[0].slice(-7)).toEqual([
+    'mean_clay',
+    'lower_sand',
+    'lower_silt',
+    'lower_clay',
+    'upper_sand',
+    'upper_silt',
+    'upper_clay',
+  ]);
+  expect(rows[1].slice(-9).map(Number)).toEqual([mean, lower, upper].flatMap((values) => [...values.slice(0, 3)]));
+  expect(contcat(['sample', '--model', 'model.json']).status).toBe(0);
+});
+
+it('predict holds rows at the edge of the data, says how many, and names the line of a bad value', () => {
+  const dated = TABLE.replace(/-?[\d.e-]+(?=,[a-z]+,\d$)/gm, (depth) => `${2010 + Math.round(2 * depth)}-06-30`);
+  run('fit', dated, '--parts', 'sand:clay', '--predictors', 'depth', '--save', 'model.json');
+  const future = 'depth\n2010-01-01\n2030-01-01\n2040-01-01\n';
+  const [held, free] = [[], ['--extrapolate']].map((args) => run('predict', future, '--model', 'model.json', ...args));
+  expect([held.scores[0], held.scores[1], free.scores[1] === free.scores[2]]).toEqual([
+    free.scores[0],
+    held.scores[2],
+    false,
+  ]);
+  expect([held.stderr, free.stderr].map((text) => text.includes('2 rows lay beyond'))).toEqual([true, false]);
+  expect(run('predict', `${future}soon\n`, '--model', 'model.json').stderr).toContain(
+    'line 5: "depth" is "soon"; expected a date',
+  );
+});
+
+it('score alone fits the table, also from a pipe, and lists the spoilt row first', async () => {
+  const amounts = site.map((_, row) => [60 + 2 * z0[row], 30 + (row % 3), row === 7 ? 100 : 10 + (row % 2)]);
+  const input = `a,b,c\n${amounts.join('\n')}\n`;
+  const own = { parts: ['a', 'b', 'c'], x: amounts.flat() };
+  const { p } = await outliers(await fit(own, { close: true }), own, { close: true });
+  for (const { scores, stderr } of [
+    run('score', input, '--outputs', 'outlier_p'),
+    contcat(['score', '-', '--outputs', 'outlier_score,outlier_p'], { input }),
+  ]) {
+    expectClose(scores, p, 1e-12);
+    expect(stderr).toMatch(/ p\n.* line 9: "c" is 5\d.*%, expected 1\d/);
+  }
+  expect(run('score', input, '--top', '1', '--outputs', 'mean').rows[0].at(-1)).toBe('mean_other');
+});
+
+it('scores with a model of format version 1', () => {
+  const { status, stderr } = run(
+    'score',
+    'sand,silt,clay,depth,shore\n1,2,3,30,west\n3,2,1,20,east\n',
+    '--model',
+    resolve('test/fixtures/model-version-1.json'),
+  );
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/CC's own spread.*format version 1/s)]);
 });
 
 it('predict and score apply a saved model, with its columns in any order', async () => {
@@ -103,6 +185,7 @@ it('fits parts as rows with predictors from a second file, and writes the coeffi
     'depth,site',
     '--format',
     'csv',
+    '--coefficients',
   );
   expect(rows[0]).toEqual(['part', 'term', 'estimate', 'se', 'z', 'p', 'model_se']);
   expectClose(
@@ -112,19 +195,36 @@ it('fits parts as rows with predictors from a second file, and writes the coeffi
   );
 });
 
-it('names a better reference if the last part costs the standard errors', () => {
-  const table = TABLE.replace(/[^,]*(?=,[^,]*,north)/g, '0');
-  const [, reference] = run('fit', table, ...FIT).stderr.match(/standard errors are withheld.*\n {2}--reference (\w+)/);
-  expect(run('fit', table, ...FIT, '--reference', reference).stderr).not.toContain('withheld');
+it('writes the effects as a table', async () => {
+  const [header, first] = run('fit', TABLE, ...FIT, '--format', 'csv').rows;
+  const [effect] = (await fit(data)).effects;
+  expect([header, first]).toEqual([Object.keys(effect), Object.values(effect).map(String)]);
 });
 
-it('plots each row in each panel, with names as text', () => {
+it('names a better reference if the last part costs the standard errors', () => {
+  const table = TABLE.replace(/[^,]*(?=,[^,]*,north)/g, '0');
+  const [, reference] = run('fit', table, ...FIT, '--coefficients').stderr.match(
+    /standard errors are withheld.*\n {2}--reference (\w+)/,
+  );
+  expect(run('fit', table, ...FIT, '--coefficients', '--reference', reference).stderr).not.toContain('withheld');
+});
+
+it('plots each effect, and each row in each panel, with names as text', () => {
   const name = '<script>&amp;\u0001';
-  run('fit', TABLE.replace('silt', name), ...FIT, '--plot', 'fit.svg');
+  run(
+    'fit',
+    TABLE.replace('silt', name).replaceAll('south', '<b>&'),
+    ...FIT,
+    '--baseline',
+    'site=east',
+    '--plot',
+    'fit.svg',
+  );
   const svg = new DOMParser().parseFromString(readFileSync(join(cwd, 'fit.svg'), 'utf8'), 'image/svg+xml');
   const texts = [...svg.querySelectorAll('text')].map(({ textContent }) => textContent.trim());
-  expect([svg.querySelectorAll('circle').length, svg.querySelector('script')]).toEqual([5 * 40, null]);
-  expect(texts.filter((text) => text === '<script>&amp;').length).toBe(2);
+  expect([svg.querySelectorAll('circle').length, svg.querySelector('script')]).toEqual([5 * 40 + 9, null]);
+  expect(texts.filter((text) => text === '<script>&amp;').length).toBe(5);
+  expect(texts.filter((text) => text === 'site=<b>&').length).toBe(1);
 });
 
 it("draws from a model for each row of a file, around that row's mean", async () => {
@@ -169,6 +269,10 @@ it.each([
   [TABLE.replace(/\d$/gm, '1'), ['--parts', 'sand:clay', '--predictors', 'n'], 'the column "n" is constant'],
   [TABLE, ['--parts', 'sand:clay', '--predictors', 'clay'], 'in both --parts and --predictors'],
   [TABLE, [...FIT, '--reference', 'depth'], '--reference must be one of --parts'],
+  [TABLE, [...FIT, '--formula', 'depth'], 'only one of --predictors and --formula'],
+  [TABLE, ['--parts', 'sand:clay', '--formula', 'log(n)'], 'of the data, is 0, for which "log(n)" is -Infinity'],
+  [TABLE, [...FIT, '--baseline', 'site=west'], 'has no level "west" to be its baseline. It has "east"'],
+  [TABLE, [...FIT, '--cluster', 'site', '--folds', '4'], '--folds must be at most the number of clusters, 3'],
   [TABLE, [...FIT, '--frequency-weights'], '--frequency-weights needs --weights'],
   [TABLE, [...FIT, '--save', 'in.csv'], '--save is the input file'],
   [TABLE, [...FIT, '--save', 'a.svg', '--plot', 'a.svg'], '--plot needs a file of its own'],

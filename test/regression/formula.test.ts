@@ -83,7 +83,16 @@ it('takes dates as days, unless they are to be levels', async () => {
   const dates = days.map((day) => new Date(day * 86_400_000));
   const expected = fieldOf(await fit({ ...data, predictors: { date: days } }), 'estimate');
   const texts = dates.map((date) => date.toISOString().slice(0, 10));
-  for (const date of [dates, texts, texts.map((text) => `${text} 02:00+02:00`)])
+  const written = (form) => texts.map((text) => text.replace(/(\d+)-0?(\d+)-0?(\d+)/, form));
+  await expect(fit({ ...data, predictors: { date: written('1/$2/$1') } })).rejects.toThrow(
+    'either the day or the month',
+  );
+  for (const date of [
+    dates,
+    texts,
+    ...['$3.$2.$1', '$3/$2/$1', '$2/$3/$1 0:00'].map(written),
+    texts.map((text) => `${text} 02:00+02:00`),
+  ])
     expect(fieldOf(await fit({ ...data, predictors: { date } }), 'estimate')).toEqual(expected);
   expect((await fit({ ...data, predictors: { date: texts } }, { categorical: ['date'] })).terms.length).toBe(9);
   await expect(fit({ ...data, predictors: { date: texts.with(5, '2021-02-30') } })).rejects.toThrow(

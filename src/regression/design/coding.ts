@@ -1,8 +1,10 @@
 // Chooses, from the training data, how predictors become standardised terms.
+
+import { scatter } from '../../util/scatter.js';
 import { show } from '../../util/show.js';
 import { ColumnError } from '../errors.js';
 import type { Coding, Predictor, Variable } from '../types.js';
-import { scatter, sumOf } from '../vectors.js';
+import { sumOf } from '../vectors.js';
 import { knotsFor } from './bases.js';
 import { countTerms, Design, type Terms, type Values } from './design.js';
 import { type Formula, predictorsOf, type Written } from './formula.js';

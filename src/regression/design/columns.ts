@@ -9,6 +9,7 @@ export const DATA_FIELDS = ['parts', 'x', 'predictors', 'predictorOrder', 'weigh
 
 const DAY_MS = 86_400_000;
 const ISO_DATE = /^(\d{4})([-/])(\d\d)\2(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
+const YEAR_LAST = /^(\d\d?)([./-])(\d\d?)\2(\d{4})(?: (\d\d?)(:\d\d(?::\d\d)?))?$/;
 const LEVELS_NAMED = 20;
 
 export function checkColumn(name: string, column: Column | undefined, rows?: number): Column {
@@ -43,6 +44,37 @@ function daysOf(value: unknown): number {
   return Date.parse(`${date}T${time}${zone}`) / DAY_MS;
 }
 
+/** A date with the year last as ISO 8601 text. Any other value stays as it is. */
+function inIsoOrder(value: unknown, order: Predictor['date']): unknown {
+  const match = typeof value === 'string' && order !== true && YEAR_LAST.exec(value);
+  if (!match) return value;
+  const [, first, , second, year, hour = '0', rest = ':00'] = match;
+  const [month, day] = (order === 'day-first' ? [second, first] : [first, second]).map((digits) =>
+    digits.padStart(2, '0'),
+  );
+  return `${year}-${month}-${day}T${hour.padStart(2, '0')}${rest}`;
+}
+
+/** How a column writes its dates, or undefined if its first cell is none. */
+function dateOrderOf(name: string, column: Column): Predictor['date'] {
+  if (!Number.isNaN(daysOf(column[0]))) return true;
+  const orders = (['day-first', 'month-first'] as const).filter(
+    (order) => !Number.isNaN(daysOf(inIsoOrder(column[0], order))),
+  );
+  // Only the day is written first with full stops.
+  if (orders.length < 2 || `${column[0]}`.includes('.')) return orders[0];
+  for (let row = 1; row < column.length; row++) {
+    const possible = orders.filter((order) => !Number.isNaN(daysOf(inIsoOrder(column[row], order))));
+    if (possible.length === 1) return possible[0];
+  }
+  const remedy = 'Write them like 2020-12-31, or make the column categorical';
+  throw new ColumnError(
+    name,
+    undefined,
+    `has dates such as ${show(column[0])}, in which either the day or the month may be first. ${remedy}`,
+  );
+}
+
 function levelAt(column: Column, name: string, row: number): string {
   const value = column[row];
   if ((typeof value === 'string' && value !== '') || typeof value === 'boolean' || Number.isFinite(value))
@@ -58,9 +90,9 @@ export function describeColumn(
   isCategorical: boolean,
   baseline: string | undefined,
 ): Predictor {
-  const isDate = !Number.isNaN(daysOf(column[0]));
   if (!isCategorical && typeof column[0] === 'number') return { name };
-  if (!isCategorical && isDate && baseline === undefined) return { name, date: true };
+  const date = !isCategorical && baseline === undefined && dateOrderOf(name, column);
+  if (date) return { name, date };
   const seen = new Set<string>();
   for (const row of kept) seen.add(levelAt(column, name, row));
   const sorted = [...seen].sort(typeof column[0] === 'number' ? (a, b) => Number(a) - Number(b) : undefined);
@@ -87,7 +119,7 @@ export function readColumn({ name, levels, date }: Predictor, column: Column, ro
   for (let i = 0; i < values.length; i++) {
     const row = rows ? rows[i] : i;
     const cell = column[row];
-    const value = places ? places.get(levelAt(column, name, row)) : date ? daysOf(cell) : cell;
+    const value = places ? places.get(levelAt(column, name, row)) : date ? daysOf(inIsoOrder(cell, date)) : cell;
     if (typeof value === 'number' && Number.isFinite(value)) values[i] = value;
     else if (!levels) refuse(name, row, cell, date ? 'a date such as 2020-12-31' : 'a finite number');
     else

@@ -1,10 +1,12 @@
 // Average marginal effects: differences of the model's means, with every row set to a level or moved by a small step.
+
+import { scatter } from '../../util/scatter.js';
 import { Layout } from '../arrow.js';
 import type { Design, Terms, Values } from '../design/design.js';
 import { holdLinear } from '../limits.js';
 import { addTransposed, type Rows, times } from '../rows.js';
 import { momentsAt } from '../solver/likelihood.js';
-import { addMultiple, dot, indicesWhere, scatter, sumOf, takeRows } from '../vectors.js';
+import { addMultiple, dot, indicesWhere, sumOf, takeRows } from '../vectors.js';
 import type { Family, Focus } from './contrasts.js';
 import type { Fitted } from './fitted.js';
 

@@ -1,9 +1,11 @@
 // Which coefficients the data do not determine.
+
+import { scatter } from '../../util/scatter.js';
 import type { Design } from '../design/design.js';
 import { whiteningOf } from '../prepare.js';
 import type { Rows } from '../rows.js';
 import type { Cells } from '../solver/separation.js';
-import { dot, scatter } from '../vectors.js';
+import { dot } from '../vectors.js';
 import { ownUnits } from './coefficients.js';
 
 /** Whether each term moves along the directions that rows with these weights leave open. Undefined if there are none. */

@@ -1,8 +1,10 @@
 // The outlier score of a fitted model: the Mahalanobis distance of a row's log residuals. Their correlation is taken as a few
 // leading directions and an even rest, and is shrunk, so that time and memory are linear in the parts.
+
+import { scatter } from '../../util/scatter.js';
 import { ArrowMatrix, Layout } from '../arrow.js';
 import type { Calibration, Scatter } from '../types.js';
-import { addMultiple, dot, indicesWhere, rowOf, scatter, sumOf, takeRows } from '../vectors.js';
+import { addMultiple, dot, indicesWhere, rowOf, sumOf, takeRows } from '../vectors.js';
 import { calibrationOf } from './calibration.js';
 
 /** A share of 0 counts as this much of its mean, which keeps zeros ordinary. */
@@ -14,6 +16,9 @@ const OFFSET = 0.01;
 /** A part that fewer rows have shows too little of its spread, which is taken as at least `RARE_SPREAD`. */
 const FEW_ROWS = 10;
 const RARE_SPREAD = 1;
+
+/** A part is known to be absent where its mean is below this much of its mean share. */
+const ABSENT = 1e-3;
 
 const MOST_DIRECTIONS = 16;
 const POWER_ITERATIONS = 3;
@@ -31,6 +36,14 @@ const FOLDS = 5;
 
 type Shape = Omit<Scatter, 'offsets'>;
 
+/** How often each part occurs. */
+interface Presence {
+  offsets: number[];
+  isRare: boolean[];
+  /** The share of the rows in which it is not known to be absent. Only those show its spread. */
+  expectedIn: number[];
+}
+
 function logResidual(share: number, mean: number, offset: number): number {
   return Math.log(ZERO + (share + offset) / (mean + offset));
 }
@@ -39,10 +52,11 @@ function logResidual(share: number, mean: number, offset: number): number {
  * A part with zeros is offset by its detection limit, so that a trace of it is no surprise. That is its smallest share above 0
  * or, if few rows have it, the median of those over such parts.
  */
-function offsetsOf(x: Float64Array, sizes: Float64Array): { offsets: number[]; isRare: boolean[] } {
+function presenceOf(x: Float64Array, mean: Float64Array, sizes: Float64Array): Presence {
   const parts = sizes.length;
-  const [smallest, present] = [new Float64Array(parts).fill(1), new Int32Array(parts)];
+  const [smallest, present, absent] = [new Float64Array(parts).fill(1), new Int32Array(parts), new Int32Array(parts)];
   for (let at = 0; at < x.length; at++) {
+    if (x[at] === 0 && mean[at] < ABSENT * sizes[at % parts]) absent[at % parts]++;
     if (x[at] === 0) continue;
     smallest[at % parts] = Math.min(smallest[at % parts], x[at]);
     present[at % parts]++;
@@ -53,6 +67,7 @@ function offsetsOf(x: Float64Array, sizes: Float64Array): { offsets: number[]; i
     present[part] < FEW_ROWS ? (limits[limits.length >> 1] ?? 0) : smallest[part];
   return {
     offsets: Array.from(sizes, (size, part) => Math.max(OFFSET * size, hasZeros(part) ? limitOf(part) : 0)),
+    expectedIn: Array.from(absent, (count, part) => (present[part] < FEW_ROWS ? 1 : 1 - (count * parts) / x.length)),
     isRare: Array.from(present, (count, part) => count < FEW_ROWS && hasZeros(part)),
   };
 }
@@ -86,7 +101,12 @@ function leadingDirections(rows: Float64Array[], weights: Float64Array): Float64
   return directions;
 }
 
-function shapeOf(residuals: Float64Array, isRare: boolean[], counts: Float64Array, givenPrecision?: number): Shape {
+function shapeOf(
+  residuals: Float64Array,
+  { isRare, expectedIn }: Presence,
+  counts: Float64Array,
+  givenPrecision?: number,
+): Shape {
   const parts = isRare.length;
   const total = sumOf(counts);
   const weights = counts.map((count) => count / total);
@@ -95,7 +115,7 @@ function shapeOf(residuals: Float64Array, isRare: boolean[], counts: Float64Arra
   for (const [row, values] of rows.entries()) addMultiple(centres, weights[row], values);
   for (const [row, values] of rows.entries()) {
     addMultiple(values, -1, centres);
-    for (let part = 0; part < parts; part++) variances[part] += weights[row] * values[part] ** 2;
+    for (let part = 0; part < parts; part++) variances[part] += (weights[row] * values[part] ** 2) / expectedIn[part];
   }
   const varying = variances.filter((variance) => variance > 1e-12).sort();
   const median = varying[varying.length >> 1] ?? 1e-12;
@@ -161,12 +181,25 @@ function distanceIn({ centres, scales, precision, ...shape }: Shape): (residuals
   };
 }
 
-/** One wrong amount moves all the other shares alike, so that common shift is taken out first. */
-function mostOutOfLine(standardised: Float64Array, scales: number[]): number {
-  const shift = dot(standardised, scales) / scales.length;
-  let [part, worst] = [0, 0];
+/** One wrong amount moves all the other shares alike, unless they are 0. So the median of those moves is taken out first. */
+function mostOutOfLine(
+  standardised: Float64Array,
+  scales: number[],
+  x: Float64Array,
+  start: number,
+  scratch: Float64Array,
+): number {
+  let present = 0;
   for (let i = 0; i < scales.length; i++) {
-    const size = Math.abs(standardised[i] - shift / scales[i]);
+    scratch[i] = x[start + i] > 0 ? standardised[i] * scales[i] : Infinity;
+    present += Number(x[start + i] > 0);
+  }
+  // Of two parts, neither can be told from the shift.
+  const shift = present > 2 ? (scratch.sort()[present >> 1] + scratch[(present - 1) >> 1]) / 2 : 0;
+  let part = 0;
+  let worst = 0;
+  for (let i = 0; i < scales.length; i++) {
+    const size = Math.abs(standardised[i] - (x[start + i] > 0 ? shift / scales[i] : 0));
     if (size <= worst) continue;
     worst = size;
     part = i;
@@ -179,11 +212,11 @@ export function scorerOf(
   fitted: Scatter,
 ): (x: Float64Array, mean: ArrayLike<number>, start: number) => { score: number; part: number } {
   const [distanceOf, offsets] = [distanceIn(fitted), Float64Array.from(fitted.offsets)];
-  const residuals = new Float64Array(offsets.length);
+  const [residuals, scratch] = [0, 1].map(() => new Float64Array(offsets.length));
   return (x, mean, start) => {
     for (let part = 0; part < offsets.length; part++)
       residuals[part] = logResidual(x[start + part], mean[start + part], offsets[part]);
-    return { score: distanceOf(residuals), part: mostOutOfLine(residuals, fitted.scales) };
+    return { score: distanceOf(residuals), part: mostOutOfLine(residuals, fitted.scales, x, start, scratch) };
   };
 }
 
@@ -199,9 +232,10 @@ export async function fitScatter(
   pause: () => Promise<void>,
 ): Promise<Scatter & Calibration> {
   const parts = sizes.length;
-  const { offsets, isRare } = offsetsOf(x, sizes);
+  const presence = presenceOf(x, mean, sizes);
+  const { offsets } = presence;
   const residuals = x.map((share, at) => logResidual(share, mean[at], offsets[at % parts]));
-  const whole = shapeOf(residuals, isRare, counts);
+  const whole = shapeOf(residuals, presence, counts);
   const scores = new Float64Array(counts.length);
   // Folds that go by the residuals themselves do not depend on the order of the rows.
   const keys = counts.map((_, row) =>
@@ -212,7 +246,7 @@ export async function fitScatter(
     const others = order.filter((_, i) => i % FOLDS !== fold);
     // Fewer rows leave less outside their leading directions, so a fold's own precision would raise its scores.
     const distanceOf = distanceIn(
-      shapeOf(takeRows(residuals, others, parts), isRare, takeRows(counts, others), whole.precision),
+      shapeOf(takeRows(residuals, others, parts), presence, takeRows(counts, others), whole.precision),
     );
     for (let i = fold; i < order.length; i += FOLDS)
       scores[order[i]] = distanceOf(rowOf(residuals, order[i], parts).slice());

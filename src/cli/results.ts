@@ -1,0 +1,64 @@
+// The values of the added columns for a block of rows.
+import type { Distributions, Engine, FloatArray } from '../index.js';
+import type { ColumnError, Outliers } from '../regression/index.js';
+import type { Rows, Table } from '../table/index.js';
+import { quoted } from '../util/wording.js';
+import { widened } from './engines.js';
+import { AppliedModel, regression } from './models.js';
+import { isOfEngine, type Output } from './outputs.js';
+
+/** Where each row's distribution comes from: a model, or parameters that were given. */
+export type Source = AppliedModel | { distributionsOf(rows: Rows): Distributions };
+
+export interface Results {
+  /** For each output in turn; two for an interval. */
+  values: Float64Array[];
+  /** For rows with shares. */
+  outliers: Outliers | undefined;
+}
+
+/** Runs work on rows, and words a model's refusal of a predictor's value in the file's terms. */
+export async function placingFaults<Result>(table: Table, rows: Rows, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    const { name, row, column, problem } = error as ColumnError;
+    if (name !== 'ColumnError' || row === undefined) throw error;
+    throw new Error(`${table.place(rows.block, rows.indices?.[row] ?? row)}: ${quoted(column)} ${problem}.`);
+  }
+}
+
+export async function resultsFor(
+  rows: Rows,
+  hasShares: boolean,
+  source: Source,
+  outputs: Output[],
+  engine: Engine<FloatArray>,
+): Promise<Results> {
+  const applied = source instanceof AppliedModel ? source : undefined;
+  // Under the logit link a mean needs no logits, which take many times as long to find.
+  const predicts = outputs.includes('interval') || (applied?.model.link === 'logit' && outputs.includes('mean'));
+  const prediction = predicts ? await applied?.predict(rows, outputs.includes('interval')) : undefined;
+  const evaluated = outputs.filter(isOfEngine).filter((output) => output !== 'mean' || !prediction);
+  const batch = evaluated.length > 0 ? { ...source.distributionsOf(rows), ...(hasShares && { x: rows.x }) } : undefined;
+  const results = batch && (await engine.evaluate(batch, evaluated, { close: true }));
+
+  let outliers: Outliers | undefined;
+  if (hasShares && batch) {
+    // A model of format version 1 has only its distributions to go by.
+    const options = { close: true, engine };
+    outliers = await (applied?.model.outliers
+      ? applied.outliersOf(rows, options)
+      : (await regression()).distributionOutliers(batch, options));
+  }
+  const others = {
+    interval: [prediction?.lower, prediction?.upper],
+    outlierScore: [outliers?.score],
+    outlierP: [outliers?.p],
+  };
+  const values = outputs.flatMap(
+    (output) =>
+      (isOfEngine(output) ? (results?.[output] ?? prediction?.mean) : others[output]) as FloatArray[] | FloatArray,
+  );
+  return { values: values.map(widened), outliers };
+}

@@ -1,0 +1,2 @@
+export { type EffectPlotOptions, effectPlots } from './effects.js';
+export { labelOf, rowsToPlot } from './points.js';

@@ -1,0 +1,21 @@
+import { expect, it } from 'vitest';
+import { effectPlots, rowsToPlot } from '../../dist/plot/index.js';
+import { fit } from '../../dist/regression/index.js';
+import { sample } from './support.js';
+
+it.each([2, 3, 5])('thins rows that alternate among %i groups to some of each', (groups) => {
+  for (const most of [1200, 800, 480]) {
+    const rows = rowsToPlot(2400, most);
+    expect(new Set(rows).size).toBe(most);
+    const share = rows.filter((row) => row % groups === 0).length / most;
+    expect(Math.abs(share - 1 / groups)).toBeLessThan(0.07);
+  }
+  expect(rowsToPlot(3, 10)).toEqual([0, 1, 2]);
+});
+
+it('plots the clearest terms and parts', async () => {
+  const result = await fit(await sample(100));
+  const plots = effectPlots(result, { terms: 2, parts: 2 });
+  expect(plots.map(({ plot }) => plot.y.domain.length)).toEqual([2, 2]);
+  expect([plots[0].term, plots[0].effects[0]]).toEqual(['z0', result.effects[0]]);
+});
