@@ -44,8 +44,9 @@ fn integrate(saddleGuess: f32) -> Quadrature {
     terms[n] = scale4(terms[n], vec4f(1.0 / integral));
   }
   let spans = denominator.spans;
-  let factor = select(1.0, integral, lane() == 0u) * ditherOf(0u) / (spans.mantissa.x * spans.mantissa.y);
-  let logOfFactors = sumOverLanes(vec4f(logScaled(factor, -spans.exponent.x - spans.exponent.y))).x;
+  let factor = select(1.0, integral, lane() == 0u) * ditherOf(0u);
+  let ownLog = logOfRatio(factor, spans.mantissa.x * spans.mantissa.y, -spans.exponent.x - spans.exponent.y);
+  let logOfFactors = sumOverLanes(vec4f(ownLog)).x;
   return quadratureOf(contour, terms, contour.shift + logOfFactors);
 }
 

@@ -67,7 +67,8 @@ fn placeContour(saddleGuess: f32) -> Contour {
   // A whole number of 256ths makes the nodes' imaginary parts, and so their phases, exact. A division
   // would not be exact.
   let rise = round(256.0 * risePerWidth * saddle.width) * 0x1p-8f;
-  let width = rise / risePerWidth;
+  // The weights are multiples of the width, so its error would be that of Z.
+  let width = rise * refinedReciprocal(risePerWidth);
   return Contour(saddle.shift + CENTRE * width, rise, vec2f(width, width * saddle.skew));
 #endif
 }

@@ -39,7 +39,7 @@ fn scaleToBits(value: vec4f, exponent: vec4i) -> vec4u {
   return select(saturated | (bits & vec4u(SIGN_BIT)), vec4u(0u), vanishes);
 }
 
-// 2 atanh(z) / z, for |z| up to 0.18.
+// 2 atanh(z) / z, for |z| up to 0.2.
 fn atanhRatio(z: vec4f) -> vec4f {
   let y = z * z;
   return 2.0 + y * (2.0 / 3.0 + y * (2.0 / 5.0 + y * (2.0 / 7.0 + y * (2.0 / 9.0))));
@@ -58,6 +58,14 @@ fn logOfMantissa(mantissa: vec4f) -> vec4f {
 fn logScaled(positive: f32, exponent: i32) -> f32 {
   let split = splitNormal(vec4f(positive));
   return f32(split.exponent.x + exponent) * LN_2 + logOfMantissa(split.mantissa).x;
+}
+
+// log(a / b × 2^exponent), for positive a and b. Dividing first would add the division's error to a logarithm near 0.
+fn logOfRatio(a: f32, b: f32, exponent: i32) -> f32 {
+  // A float's bits are close to its logarithm, so this brings a within a factor of 1.5 of b.
+  let octaves = (bitcast<i32>(a) - bitcast<i32>(b) + (SMALLEST_NORMAL_BITS >> 1u)) & -SMALLEST_NORMAL_BITS;
+  let aligned = bitcast<f32>(bitcast<i32>(a) - octaves);
+  return f32((octaves >> 23u) + exponent) * LN_2 + twiceAtanh(vec4f((aligned - b) / (aligned + b))).x;
 }
 
 fn sumOfFour(values: vec4f) -> f32 {
