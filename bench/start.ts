@@ -1,7 +1,7 @@
 // npm start
 import { openModule } from '../harness/browser.js';
 import type * as FirstRun from './first-run.js';
-import { adapterLine, showError, threeDigits } from './report.js';
+import { adapterLine, showError, table, threeDigits } from './report.js';
 
 const ROWS = 2_000_000;
 const PARTS = 10;
@@ -9,11 +9,15 @@ const PARTS = 10;
 const { remote, close } = await openModule<typeof FirstRun>('bench/first-run.ts');
 try {
   console.log(`Scoring ${threeDigits(ROWS)} λ vectors of ${PARTS} parts in headless Chrome.`);
-  const { adapter, gpuSeconds, cpuSeconds, largestDifference } = await remote.compareBackends(ROWS, PARTS);
-  console.log(adapterLine(adapter));
-  console.log(`GPU, float32: ${threeDigits(ROWS / gpuSeconds)} rows a second`);
-  console.log(`CPU, float64: ${threeDigits(ROWS / cpuSeconds)} rows a second`);
-  console.log(`Largest relative difference in log-likelihood: ${showError(largestDifference)}`);
+  const { adapter, gpu, cpu, referenceSeconds } = await remote.compareBackends(ROWS, PARTS);
+  console.log(`${adapterLine(adapter)}\n`);
+  const rate = (seconds: number): string => threeDigits(ROWS / seconds);
+  const rows = [
+    ['GPU, float32', rate(gpu.seconds), showError(gpu.largestDifference)],
+    ['CPU, float32, all cores', rate(cpu.seconds), showError(cpu.largestDifference)],
+    ['Reference: CPU, float64, one thread', rate(referenceSeconds), ''],
+  ];
+  console.log(table(['Log-likelihood', 'Rows a second', 'Largest relative difference'], rows));
 } finally {
   await close();
 }
