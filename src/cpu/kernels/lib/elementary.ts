@@ -69,19 +69,15 @@ export function octavesOfExp(x: Lanes): Lanes {
   return round(x * all(1 / LN_2));
 }
 
-/** exp(x) / 2^octavesOfExp(x) */
+/** exp(x) / 2^octavesOfExp(x), by a Padé approximant. */
 export function mantissaOfExp(x: Lanes): Lanes {
   const octaves = octavesOfExp(x);
   // The first part of log 2 is so short that its multiples are exact.
   const r = x - octaves * all(0.693359375) + octaves * all(2.1219444005469057e-4);
-  const tail = FLOAT32
-    ? all(1 / 720) + r * all(1 / 5040)
-    : cubic(r, 1 / 720, 1 / 5040, 1 / 40320, cubic(r, 1 / 362880, 1 / 3628800, 1 / 39916800, expTail(r)));
-  return cubic(r, 1, 1, 1 / 2, cubic(r, 1 / 6, 1 / 24, 1 / 120, tail));
-}
-
-function expTail(r: Lanes): Lanes {
-  return all(1 / 479001600) + r * all(1 / 6227020800.0);
+  const y = r * r;
+  const even = FLOAT32 ? all(10) + y : all(665280) + y * (all(75600) + y * (all(840) + y));
+  const odd = r * (FLOAT32 ? all(5) + y * all(1 / 12) : all(332640) + y * (all(10080) + y * all(42)));
+  return all(1) + (odd + odd) / (even - odd);
 }
 
 /** It is 0 below the normal numbers. */
