@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { continuousBernoulli, createEngine, evaluateSync, InvalidRowError, maximumLikelihood } from '../dist/index.js';
 import { Random } from '../harness/random.js';
 
-const engine = await createEngine({ backend: 'cpu' });
+const engine = await createEngine({ backend: 'cpu', threads: 1 });
 const small = { parts: 2, eta: [0, 1], x: [0.5, 0.5] };
 const large = { parts: 2, eta: new Random(1).floats(400_000, -5, 5) };
 

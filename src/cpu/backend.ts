@@ -1,4 +1,5 @@
 import type { Backend } from '../batch/backend.js';
+import { valuesPerRow } from '../batch/run.js';
 import type { Precision } from '../batch/types.js';
 import { openSession } from './session.js';
 import type { Twin } from './twins.js';
@@ -11,16 +12,18 @@ export function cpuBackend(precision: Precision, threads = Infinity): Backend<{ 
   const usable = Math.min(threads, countCores());
   return {
     precision,
-    concurrency: usable === 1 ? 1 : (TASKS_PER_WORKER + 1) * usable,
+    // Chunks are accepted in order, so as many again may be done or waiting as the workers hold.
+    concurrency: usable === 1 ? 1 : 2 * TASKS_PER_WORKER * usable,
     open(job, { cpu }) {
       const session = openSession(job, cpu, precision);
       const { plan, build, chunkValues } = session;
-      const shared = build && usable > 1 ? { ...session, build, threads: usable } : undefined;
+      // Less work than this is done before a worker could have it.
+      const worthSharing = 4 * job.rows * valuesPerRow(job) > chunkValues;
+      const shared = build && usable > 1 && worthSharing ? { ...session, build, threads: usable } : undefined;
       return {
         chunkValues,
         async run(chunk) {
-          // A job of one chunk is done before a worker could have it.
-          if (shared && chunk.rows < job.rows) await runShared(shared, chunk);
+          if (shared) await runShared(shared, chunk);
           else session.instance().run(plan, chunk);
         },
         close: () => shared && closeShared(shared),

@@ -45,7 +45,8 @@ export class Instance {
   /** Totals and some inputs are float64 at either precision. */
   private doubles = new Float64Array(0);
 
-  private plan: Plan | undefined;
+  /** The plan itself would keep the caller's arrays alive. */
+  private planId = -1;
   private blockRows = 0;
   private blockSlots = 0;
   /** Where each array starts, in bytes. */
@@ -61,7 +62,7 @@ export class Instance {
 
   /** Fills the chunk's results. */
   run(plan: Plan, work: Work): void {
-    if (plan !== this.plan) this.load(plan);
+    if (plan.id !== this.planId) this.load(plan);
     const { blockRows, blockSlots, exports } = this;
     this.eachTotal(plan, (_, totals) => totals.fill(0));
     for (let first = 0; first < work.rows; first += blockRows) {
@@ -80,7 +81,7 @@ export class Instance {
     const { exports } = this;
     const { parts, fanOut, inputs, outputs } = plan;
     const realBytes = this.Reals.BYTES_PER_ELEMENT;
-    this.plan = undefined;
+    this.planId = -1;
     exports.beginJob(parts, plan.sharedRows, plan.close, plan.inLogits, plan.qInLogits);
     const group = exports.rowsInGroup();
     const widestOutput = outputs.reduce((most, { width }) => Math.max(most, width), 1);
@@ -101,7 +102,7 @@ export class Instance {
     }
     exports[plan.prepare](plan.terms);
     this.renewViews();
-    this.plan = plan;
+    this.planId = plan.id;
   }
 
   private bindInput({ role, width, fixed, float64, narrow }: PlannedInput): InputPlace {

@@ -24,6 +24,8 @@ export interface PlannedOutput {
 
 /** All that a kernel needs to know of a job, as plain data that can be sent to a worker. */
 export interface Plan {
+  /** No other plan has it. */
+  id: number;
   /** The names of two functions of a program. */
   prepare: string;
   compute: string;

@@ -40,6 +40,8 @@ const NARROWINGS: Record<string, PlannedInput['narrow']> = {
 };
 const LOGIT_FORMS = ['eta', 'logits'];
 
+let plansMade = 0;
+
 const isInLogits = (input: Input | undefined): boolean => !input || LOGIT_FORMS.includes(input.form);
 
 function planInput(job: Job, role: string): PlannedInput {
@@ -65,6 +67,7 @@ function planOutputs({ outputs, parts }: Job): PlannedOutput[] {
 
 function planOf(job: Job, { prepare, compute }: Twin): Plan {
   return {
+    id: plansMade++,
     prepare,
     compute,
     parts: job.parts,

@@ -6,7 +6,7 @@ import { expectClose, expectRelative, expectWithinBounds, FURTHER_OUTPUTS, ROW_O
 
 const EVERY_OUTPUT = [...ROW_OUTPUTS, ...FURTHER_OUTPUTS];
 
-export function describeMoments({ evaluate, checkCovariance, precision }) {
+export function describeMoments({ evaluate, checkCovariance, precision, covers }) {
   const random = new Random(13);
   const batchOf = (parameterRows, rows, Values = Float32Array) => ({
     parts: 3,
@@ -16,10 +16,12 @@ export function describeMoments({ evaluate, checkCovariance, precision }) {
   });
 
   describe('moments', () => {
-    it.each([
-      [1025, [3, 4, 7, 8, 10, 11, 12, 13]],
-      [4096, [10]],
-    ])('give a full, symmetric covariance at K = %i', async (size, rows) => {
+    it.each(
+      [
+        [1025, [3, 4, 7, 8, 10, 11, 12, 13]],
+        [4096, [10]],
+      ].filter(([size]) => covers(size)),
+    )('give a full, symmetric covariance at K = %i', async (size, rows) => {
       const { batch, truth } = readVectors(ORACLE_FILE).find(
         ({ parts, parameter }) => parts === size && parameter === 'eta',
       );

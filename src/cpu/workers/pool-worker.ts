@@ -46,8 +46,7 @@ export class PoolWorker {
   private readonly sent: { task: Task; parcel: Parcel }[] = [];
   private readonly spareBuffers: ArrayBuffer[] = [];
   private readonly builds: Build[] = [];
-  private readonly jobs = new Map<SharedJob, number>();
-  private openedJobs = 0;
+  private readonly jobs = new Set<SharedJob>();
   /** It also keeps a process alive while a reply is due. */
   private watchdog: ReturnType<typeof setTimeout> | undefined;
 
@@ -69,8 +68,8 @@ export class PoolWorker {
     const { job } = task;
     try {
       const parcel = pack(job.plan, task.work, this.spareBuffers.pop());
-      const id = this.jobs.get(job) ?? this.open(job);
-      this.thread.send({ kind: 'run', job: id, work: parcel.work, buffer: parcel.buffer }, [parcel.buffer]);
+      if (!this.jobs.has(job)) this.open(job);
+      this.thread.send({ kind: 'run', job: job.plan.id, work: parcel.work, buffer: parcel.buffer }, [parcel.buffer]);
       if (this.sent.push({ task, parcel }) === 1) this.watch();
     } catch {
       this.end(task);
@@ -78,21 +77,19 @@ export class PoolWorker {
   }
 
   close(job: SharedJob): void {
-    const id = this.jobs.get(job);
-    if (id !== undefined) this.thread.send({ kind: 'close', job: id });
-    this.jobs.delete(job);
+    if (this.jobs.delete(job)) this.thread.send({ kind: 'close', job: job.plan.id });
   }
 
-  private open(job: SharedJob): number {
-    const id = this.openedJobs++;
+  private open(job: SharedJob): void {
     const { build, plan } = job;
     if (!this.builds.includes(build)) {
       this.thread.send({ kind: 'compile', build: this.builds.length, module: build.module, float32: build.float32 });
       this.builds.push(build);
     }
-    this.thread.send({ kind: 'open', job: id, build: this.builds.indexOf(build), plan });
-    this.jobs.set(job, id);
-    return id;
+    // A view would be sent with all of its buffer.
+    const inputs = plan.inputs.map((input) => ({ ...input, fixed: input.fixed?.slice() }));
+    this.thread.send({ kind: 'open', build: this.builds.indexOf(build), plan: { ...plan, inputs } });
+    this.jobs.add(job);
   }
 
   private watch(): void {

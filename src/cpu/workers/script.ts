@@ -24,8 +24,8 @@ function handle(request: Request): void {
   if (request.kind === 'compile') {
     builds.set(request.build, buildFrom(request.module, request.float32));
   } else if (request.kind === 'open') {
-    const { job, build, plan } = request;
-    jobs.set(job, { plan, instance: instanceFor(builds.get(build) as Build, plan) });
+    const { build, plan } = request;
+    jobs.set(plan.id, { plan, instance: instanceFor(builds.get(build) as Build, plan) });
   } else if (request.kind === 'run') {
     const job = jobs.get(request.job);
     job?.instance.run(job.plan, request.work);

@@ -56,7 +56,7 @@ function betterShift(shift: Lanes, first: Lanes, second: Lanes): Lanes {
 
 /** Goes on from the guess, in the wanted lanes, until it is as near as the rules of this precision need. */
 export function findSaddle(gaps: i32, wanted: Mask): void {
-  for (let attempt = 0; attempt < MAX_STEPS; attempt++) {
+  for (let attempt = 0; ; attempt++) {
     const shift = saddleShift;
     let first = all(0);
     let second = all(0);
@@ -80,7 +80,7 @@ export function findSaddle(gaps: i32, wanted: Mask): void {
       wanted,
       FLOAT32 ? abs(miss) * (skew + all(LEAST_SKEW)) > all(SADDLE_TOLERANCE) : miss > all(NEAR_ENOUGH),
     );
-    if (!any(far)) {
+    if (!any(far) || attempt === MAX_STEPS) {
       // The float32 rules stop sooner, and count on one step of Newton's method on 1 / Σw.
       const step = FLOAT32 ? first * miss * width : all(0);
       saddleShift = shift + step;
