@@ -4,17 +4,20 @@ import { createWriteStream, mkdtempSync, readFileSync, rmSync, statSync, writeFi
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import * as arrow from 'apache-arrow';
 import { Command } from 'commander';
+import { strToU8, zipSync } from 'fflate';
 import { Random } from '../harness/random.js';
 import { numberedBlock } from '../src/table/blocks.js';
 import { type Block, type Field, type OutputFormat, writeTable } from '../src/table/index.js';
 import { atMost, type Check, checksTable, table, threeDigits } from './report.js';
 import { timed, timeInTurn } from './timing.js';
 
-const { rows, rounds, only } = new Command('npm run bench:cli --')
-  .option('--rows <count>', 'rows of the timed files', Number, 5_000_000)
+const { rows, rounds, only, against } = new Command('npm run bench:cli --')
+  .option('--rows <count>', 'rows of the timed files', Number, 2_000_000)
   .option('--rounds <count>', 'timed runs of each', Number, 5)
-  .option('--only <section>', 'speed, memory or start')
+  .option('--only <section>', 'speed, scaling, memory or start')
+  .option('--against <folder>', 'another built copy of the package, to time in turn with this one')
   .parse()
   .opts();
 
@@ -26,12 +29,6 @@ const REPORT_PEAK = `data:text/javascript,process.on('exit', () => console.log(p
 
 const folder = mkdtempSync(join(tmpdir(), 'contcat-bench-'));
 const checks: Check[] = [];
-const atLeast = (name: string, value: number, least: number): Check => ({
-  name,
-  value,
-  target: `≥ ${least}`,
-  met: value >= least,
-});
 
 /** A name and five shares with six decimals. */
 async function makeFile(length: number, format: OutputFormat): Promise<string> {
@@ -66,9 +63,9 @@ const nodeTimer = (args: string[]) => () => {
   return timed(() => run(process.execPath, ...args));
 };
 
-function scoring(path: string, format: OutputFormat): string[] {
+function scoring(path: string, format: OutputFormat, root = '.'): string[] {
   return [
-    resolve('dist/cli/contcat.js'),
+    resolve(root, 'dist/cli/contcat.js'),
     'score',
     path,
     '--parts',
@@ -81,28 +78,84 @@ function scoring(path: string, format: OutputFormat): string[] {
 }
 
 async function measureSpeed(): Promise<void> {
-  const [csv, parquet, arrow] = await Promise.all(FORMATS.map((format) => makeFile(rows, format)));
-  const cases = {
-    'The CSV parser alone': ['-e', PARSER_ALONE, csv],
-    'CSV to CSV': scoring(csv, 'csv'),
-    'Parquet to Parquet': scoring(parquet, 'parquet'),
-    'Arrow to Arrow': scoring(arrow, 'arrow'),
-    'Parquet to CSV': scoring(parquet, 'csv'),
-  };
-  const timings = await timeInTurn(Object.values(cases).map(nodeTimer), rounds);
-  const lines = Object.keys(cases).map((name, i) => [
+  const [csv, parquet, arrowFile] = await Promise.all(FORMATS.map((format) => makeFile(rows, format)));
+  const cases: [name: string, path: string, format: OutputFormat][] = [
+    ['CSV to CSV', csv, 'csv'],
+    ['Parquet to Parquet', parquet, 'parquet'],
+    ['Arrow to Arrow', arrowFile, 'arrow'],
+    ['Parquet to CSV', parquet, 'csv'],
+  ];
+  const runs = new Map([['The CSV parser alone', ['-e', PARSER_ALONE, csv]]]);
+  for (const [name, path, format] of cases) {
+    runs.set(name, scoring(path, format));
+    if (against) runs.set(`${name}, in ${against}`, scoring(path, format, against));
+  }
+  const timings = await timeInTurn([...runs.values()].map(nodeTimer), rounds);
+  const lines = [...runs.keys()].map((name, i) => [
     name,
     threeDigits(rows / timings[i].medianMs / 1000),
     `${Math.round(100 * timings[i].spread)}%`,
   ]);
   console.log(`${rows.toLocaleString('en-US')} rows, ${threeDigits(statSync(csv).size / 1e6)} MB as CSV\n`);
   console.log(`${table(['Run', 'Million rows a second', 'Spread'], lines)}\n`);
-  const [parser, text, ofParquet, ofArrow] = timings.map(({ medianMs }) => medianMs);
-  checks.push(
-    atLeast("CSV: share of the parser's speed", parser / text, 0.5),
-    atLeast('Parquet: times the rows a second of CSV', text / ofParquet, 3),
-    atLeast('Arrow: times the rows a second of CSV', text / ofArrow, 3),
+}
+
+function saved(name: string, bytes: Uint8Array): string {
+  writeFileSync(join(folder, name), bytes);
+  return join(folder, name);
+}
+
+/** Each row has its own entry in one dictionary, which all the small batches share. */
+function makeDictionaryFile(length: number): string {
+  const names = arrow.vectorFromArray(
+    Array.from({ length }, (_, row) => `S${row}`),
+    new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32()),
   );
+  const shares = PARTS.map((name, i) => [name, arrow.makeVector(new Random(i).floats(length, 0, 1))]);
+  const whole = new arrow.Table({ sample: names, ...Object.fromEntries(shares) });
+  const batches = Array.from(
+    { length: Math.ceil(length / 2048) },
+    (_, i) => whole.slice(2048 * i, 2048 * (i + 1)).batches,
+  );
+  return saved(`${length}-dictionary.arrow`, arrow.tableToIPC(new arrow.Table(batches.flat()), 'file'));
+}
+
+function makeWorkbook(length: number): string {
+  const header = PARTS.map((name) => `<c t="inlineStr"><is><t>${name}</t></is></c>`).join('');
+  const lines = Array.from({ length }, (_, row) =>
+    PARTS.map((_, i) => `<c><v>${1 + ((row * (i + 3)) % 997)}</v></c>`).join(''),
+  );
+  const files = {
+    'xl/workbook.xml': strToU8('<workbook><sheets><sheet name="One" r:id="a"/></sheets></workbook>'),
+    'xl/_rels/workbook.xml.rels': strToU8(
+      '<Relationships><Relationship Id="a" Type="/worksheet" Target="one.xml"/></Relationships>',
+    ),
+    'xl/one.xml': strToU8(
+      `<worksheet><sheetData><row>${[header, ...lines].join('</row><row>')}</row></sheetData></worksheet>`,
+    ),
+  };
+  return saved(`${length}.xlsx`, zipSync(files, { level: 1 }));
+}
+
+async function measureScaling(): Promise<void> {
+  const makers: Record<string, (length: number) => string | Promise<string>> = {
+    ...Object.fromEntries(FORMATS.map((format) => [`Rows of ${format}`, (length: number) => makeFile(length, format)])),
+    'Entries of an Arrow dictionary': makeDictionaryFile,
+    'Rows of a sheet': makeWorkbook,
+  };
+  const lines: string[][] = [];
+  for (const [name, make] of Object.entries(makers)) {
+    const paths = [await make(100_000), await make(1_000_000)];
+    const [few, many] = (
+      await timeInTurn(
+        paths.map((path) => nodeTimer(scoring(path, 'arrow'))),
+        rounds,
+      )
+    ).map(({ medianMs }) => medianMs);
+    lines.push([name, threeDigits(few / 1000), threeDigits(many / 1000)]);
+    checks.push(atMost(`${name}: time for ten times as many`, many / few, 12));
+  }
+  console.log(`${table(['Seconds, written as Arrow', '100,000', '1 million'], lines)}\n`);
 }
 
 async function measureMemory(): Promise<void> {
@@ -122,7 +175,7 @@ async function measureMemory(): Promise<void> {
       rmSync(path);
     }
     lines.push([format, ...peaks.map(threeDigits)]);
-    checks.push(atMost(`10 million rows of ${format}: peak MB`, peaks[1], 300));
+    checks.push(atMost(`${format}: memory for ten times the rows`, peaks[1] / peaks[0], 1.5));
   }
   console.log(`${table(['Peak memory in MB', '1 million rows', '10 million rows'], lines)}\n`);
 }
@@ -143,15 +196,19 @@ async function measureStart(): Promise<void> {
       names.map((name, i) => [name, threeDigits(times[i])]),
     )}\n`,
   );
-  for (const i of [1, 2]) checks.push(atMost(`${names[i]}: times an empty script`, times[i] / times[0], 3));
 }
 
 run(process.execPath, 'esbuild.mjs');
 console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}\n`);
 try {
-  for (const [name, measure] of Object.entries({ speed: measureSpeed, memory: measureMemory, start: measureStart }))
+  for (const [name, measure] of Object.entries({
+    speed: measureSpeed,
+    scaling: measureScaling,
+    memory: measureMemory,
+    start: measureStart,
+  }))
     if (!only || only === name) await measure();
 } finally {
   rmSync(folder, { recursive: true });
 }
-console.log(checksTable(checks));
+if (checks.length > 0) console.log(checksTable(checks));

@@ -12,10 +12,12 @@ import type { Cell, Table } from './types.js';
 import { mayMeanZero, zeroKey, zeroRemedy } from './zeros.js';
 
 const LISTED_COLUMNS = 20;
+/** With more columns of numbers, a table is more likely a wide one of repeated samples. */
+const LONG_NUMERIC_COLUMNS = 4;
 const NAME_PARTS = 'Name the parts with --parts.';
 
 /** A number with something stuck to it, such as `65;;`, `12 kg` or `(4)`. */
-const SPOILT_NUMBER = /^[^\p{L}\d[{]*\d[\d.,]*(\s+\S{1,5}|[^\p{L}\d]*)$/u;
+const SPOILT_NUMBER = /^[^\p{L}\d[{]*(\d(?:[\d.,]*\d)?)(\s+\S{1,5}|[^\p{L}\d]*)$/u;
 
 /** The share of the rows in which a sum has to hold. */
 const MOST = 0.9;
@@ -76,7 +78,7 @@ interface ClosedSet {
 
 /** The sets of columns that add up to 1, to 100 or to a column of totals. */
 function closedSets(table: Table, columns: number[]): ClosedSet[] {
-  const rows = sampleValues(table, columns);
+  const rows = sampleValues(table, columns, true);
   const sums = rows.map((row) => {
     const running = new Float64Array(row.length + 1);
     for (let i = 0; i < row.length; i++) running[i + 1] = running[i] + row[i];
@@ -139,7 +141,8 @@ function refusePartlyNumeric(
     const unread = cells.filter((cell) => !isMeasurement(cell));
     const isEmpty = cells.every(isMissing);
     const hasOnlyZeros = unread.every((cell) => mayMeanZero(cell) || isMissing(cell));
-    const hasNumbers = unread.length < cells.length || unread.some((cell) => SPOILT_NUMBER.test(textOf(cell)));
+    const hasNumbers =
+      unread.length < cells.length || unread.some((cell) => looksNumeric(SPOILT_NUMBER.exec(textOf(cell))?.[1]));
     if (isEmpty ? isComplete || column < run[0] : !hasNumbers && !hasOnlyZeros) continue;
     const example = unread.find((cell) => !isBlank(cell));
     const problem = `${table.name}: the column ${quoted(table.fields[column].name)} could be a part, but ${
@@ -184,7 +187,7 @@ function guessAmong(table: Table, free: number[]): number[] {
       { closed },
     );
   const refuse = (problem: string): never => {
-    const remedy = asLong(false);
+    const remedy = numeric.length <= LONG_NUMERIC_COLUMNS && asLong(false);
     if (remedy)
       throw new TableError('long', `${table.name}: ${problem}.`, `${remedy} Otherwise, name the parts with --parts.`);
     throw new TableError('parts', `${table.name}: ${problem}.`, NAME_PARTS);

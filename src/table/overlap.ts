@@ -14,16 +14,17 @@ export const SEARCHED_COLUMNS = 200;
 /** Rounding may leave a taxon a little below the sum of its members. */
 const ROUNDING = 0.98;
 
-/** The first rows' values of some parts, row by row, with 0 for what is no number. */
-export function sampleValues(table: Table, columns: readonly number[]): Float64Array[] {
-  const rows = [...Array(Math.min(SAMPLE_ROWS, table.preview.length)).keys()];
+/** The first rows' values of some parts, row by row. What is no number is 0, or with `prefersWhole` its row is left out, if few are. */
+export function sampleValues(table: Table, columns: readonly number[], prefersWhole = false): Float64Array[] {
+  const width = columns.length;
   // The whole of the first block settles the decimal mark, as it does when the rows are read.
   const values = new NumberReader(table, table.preview, columns).read(columns, true);
-  return rows.map((row) =>
-    values
-      .subarray(row * columns.length, (row + 1) * columns.length)
-      .map((value) => (Number.isFinite(value) ? Math.abs(value) : 0)),
+  const rows = Array.from({ length: Math.min(SAMPLE_ROWS, table.preview.length) }, (_, row) =>
+    values.subarray(row * width, (row + 1) * width),
   );
+  const whole = prefersWhole ? rows.filter((row) => row.every(Number.isFinite)) : [];
+  const chosen = whole.length > Math.max(2, 0.75 * rows.length) ? whole : rows;
+  return chosen.map((row) => row.map((value) => (Number.isFinite(value) ? Math.abs(value) : 0)));
 }
 
 /**

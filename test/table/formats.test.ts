@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { strToU8, unzipSync, zipSync } from 'fflate';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, it } from 'vitest';
 import { openTable } from '../../src/table/index.js';
 import { cellsOf, csvOf, fixture, open, partsOf, written } from './support.js';
@@ -180,6 +181,19 @@ it.each(['arrow', 'parquet'])('keeps columns of one name, and INT96 times in 999
     ['x', 'p', '9999-12-31T00:00:00'],
     ['y', 'q', '2021-03-04T05:06:07.000008'],
   ]);
+});
+
+it('reads a row group in windows, whose ends fall within its pages', async () => {
+  const data = Float64Array.from({ length: 300_000 }, (_, row) => row);
+  const file = parquetWriteBuffer({
+    columnData: [{ name: 'a', data, type: 'DOUBLE' }],
+    rowGroupSize: 1e6,
+    pageSize: 70_000,
+  });
+  let [rows, wrong] = [0, 0];
+  for await (const { columns, lines, length } of (await open(file)).blocks)
+    for (let row = 0; row < length; row++, rows++) wrong += columns[0][row] !== rows || lines[row] !== rows + 1;
+  expect([rows, wrong]).toEqual([300_000, 0]);
 });
 
 it('asks which sheet if several could be meant', async () => {

@@ -122,6 +122,14 @@ describe('the guess leaves out no column that could be a part', () => {
   });
 });
 
+it.each(['day,a,b\n05.01.2020,1,2\n06.01.2020,3,9\n', 'a,b,depth\nNA,60,1\n30,70,5\n20,80,9\n10,90,7\n45,55,8\n'])(
+  'guesses the parts beside a date, or past one bad cell: %j',
+  async (contents) => {
+    const table = await open(contents);
+    expect(guessParts(table).map((column) => table.fields[column].name)).toEqual(['a', 'b']);
+  },
+);
+
 it('finds columns by position, unless one has that name', async () => {
   const columns = new Columns(await open('id,x,y,x,@1\nP,1,2,3,4\n'));
   expect([columns.select('@2:@4'), columns.select('y:@4,@1')]).toEqual([

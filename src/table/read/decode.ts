@@ -12,11 +12,8 @@ const SAMPLE_BYTES = 2 ** 11;
 
 const CANDIDATES = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'windows-1252', 'windows-1251', 'cp932', 'gb18030'];
 
-/** The encodings agree up to the first byte that is not plain ASCII. */
-function firstTellingByte(bytes: Uint8Array): number {
-  for (let at = 0; at < bytes.length; at++) if (bytes[at] === 0 || bytes[at] > 127) return at;
-  return -1;
-}
+/** The encodings agree on all other characters. */
+const TELLING = /[\0\P{ASCII}]/u;
 
 async function detectEncoding(bytes: ByteReader, at: number): Promise<string> {
   const sample = (await bytes.peek(at + SAMPLE_BYTES / 2)).subarray(Math.max(0, at - SAMPLE_BYTES / 2));
@@ -32,9 +29,10 @@ export async function* decodeText(bytes: ByteReader, given: string | undefined, 
   while (encoding === undefined) {
     const piece = await bytes.peek(PIECE_BYTES);
     if (piece.length === 0) return;
-    const at = firstTellingByte(piece);
+    const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(piece);
+    const at = text.search(TELLING);
     if (at >= 0) encoding = await detectEncoding(bytes, at);
-    else yield new TextDecoder().decode(await bytes.take(piece.length));
+    else yield await bytes.take(piece.length).then(() => text);
   }
   if (!given && !/^utf/i.test(encoding))
     note('encoding', `read the text as ${encoding}.`, 'If names look wrong, pass --encoding.');

@@ -1,6 +1,7 @@
 import {
   type AsyncBuffer,
   type ColumnChunk,
+  type ColumnData,
   type Compressors,
   type FileMetaData,
   parquetMetadataAsync,
@@ -21,7 +22,7 @@ import { exactElement, parquetType } from './parquet-types.js';
 import { cellsOf } from './value-types.js';
 
 /** A larger row group is decoded in windows. Each reads the group's bytes again, so their number is bounded. */
-const [WINDOW_ROWS, MOST_WINDOWS] = [2 ** 20, 16];
+const [WINDOW_ROWS, MOST_WINDOWS] = [2 ** 17, 16];
 
 const parsers = { timestampFromNanoseconds: (nanoseconds: bigint) => nanoseconds };
 
@@ -45,19 +46,19 @@ const elementsOf = ({ element, children }: SchemaTree): SchemaElement[] => [
   ...children.flatMap(elementsOf),
 ];
 
-/** The pages of some rows of one column. The library is shown a file of only that column and group, as it finds columns by name. */
-async function readPages(
+/** Some rows of one column. The library is shown a file of only that column and group, as it finds columns by name. */
+async function readColumn(
   file: AsyncBuffer,
   metadata: FileMetaData,
   tree: SchemaTree,
   group: RowGroup,
   rowStart: number,
   rowEnd: number,
-): Promise<Cells[]> {
+): Promise<Cells> {
   const size = group.columns.reduce((sum, { meta_data }) => sum + Number(meta_data?.total_uncompressed_size), 0);
   checkHeldBytes(size, 'a column of one row group', 'Save the file with smaller row groups.');
   const schema = [{ ...metadata.schema[0], num_children: 1 }, ...elementsOf(tree)];
-  const chunks: { columnData: ArrayLike<unknown>; rowStart: number; rowEnd: number }[] = [];
+  const chunks: ColumnData[] = [];
   await parquetRead({
     file,
     metadata: { ...metadata, schema, row_groups: [group], num_rows: group.num_rows },
@@ -70,33 +71,18 @@ async function readPages(
   });
   const end = chunks.at(-1)?.rowEnd ?? 0;
   expectSound(end >= rowEnd && end <= group.num_rows, 'a column has the wrong number of values');
-  return chunks.map((chunk) => {
-    const cells = sliceCells(
-      chunk.columnData as Cells,
-      Math.max(0, rowStart - chunk.rowStart),
-      rowEnd - chunk.rowStart,
-    );
-    if (!Array.isArray(cells)) return cells;
-    // The library gives undefined for an absent list or record, and for a number that its dictionary lacks.
-    expectSound(tree.children.length > 0 || !cells.includes(undefined), 'a value is not in its dictionary');
-    return cells;
-  });
-}
-
-/** Hands out a column's cells in the lengths that are asked for, as the pages of different columns end at different rows. */
-function cellTaker(pages: Cells[]): (length: number) => Cells {
-  let at = 0;
-  return (length) => {
-    const pieces: Cells[] = [];
-    for (let needed = length; needed > 0; ) {
-      const piece = sliceCells(pages[0], at, at + needed);
-      pieces.push(piece);
-      needed -= piece.length;
-      at += piece.length;
-      if (at === pages[0].length) at -= (pages.shift() as Cells).length;
-    }
-    return joinCells(pieces);
-  };
+  const skipped = chunks[0].rowStart;
+  const cells = sliceCells(
+    joinCells(chunks.map(({ columnData }) => columnData as Cells)),
+    rowStart - skipped,
+    rowEnd - skipped,
+  );
+  // The library gives undefined for an absent list or record, and for a number that its dictionary lacks.
+  expectSound(
+    tree.children.length > 0 || !Array.isArray(cells) || !cells.includes(undefined),
+    'a value is not in its dictionary',
+  );
+  return cells;
 }
 
 export async function readParquet(input: Input): Promise<FileContent> {
@@ -120,28 +106,24 @@ export async function readParquet(input: Input): Promise<FileContent> {
   const leafCounts = trees.map((tree) => elementsOf(tree).filter(({ num_children }) => !num_children).length);
 
   async function* blocks(): AsyncGenerator<Block> {
+    const step = rowsPerBlock(trees.length);
     let before = 0;
     for (const [i, group] of metadata.row_groups.entries()) {
       const chunks: ColumnChunk[] = group.columns.toReversed();
       const own = leafCounts.map((count) => ({ ...group, columns: chunks.splice(-count).reverse() }));
       expectSound(chunks.length === 0, 'it has data that belong to no column');
       const window = Math.max(WINDOW_ROWS, Math.ceil(counts[i] / MOST_WINDOWS));
-      for (let start = 0; start < counts[i]; ) {
+      for (let start = 0; start < counts[i]; start += window) {
         const end = Math.min(counts[i], start + window);
-        const columns: ((length: number) => Cells)[] = [];
+        const columns: Cells[] = [];
         for (const [column, tree] of trees.entries())
-          columns.push(cellTaker(await readPages(file, metadata, tree, own[column], start, end)));
-        while (start < end) {
-          const length = Math.min(rowsPerBlock(trees.length), end - start);
-          yield numberedBlock(
-            columns.map((take, column) => cellsOf(types[column], take(length))),
-            length,
-            before,
-          );
-          start += length;
-          before += length;
+          columns.push(await readColumn(file, metadata, tree, own[column], start, end));
+        for (let at = 0; at < end - start; at += step) {
+          const some = columns.map((cells, column) => cellsOf(types[column], sliceCells(cells, at, at + step)));
+          yield numberedBlock(some, some[0].length, before + start + at);
         }
       }
+      before += counts[i];
     }
   }
   return { fields: trees.map(({ element }, i) => ({ ...types[i].field, name: element.name })), blocks: blocks(), rows };

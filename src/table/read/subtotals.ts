@@ -7,7 +7,7 @@ import type { Row } from './records.js';
 import { isNamedSubtotal, isTotalLabel, KEEP_TOTALS, labelIn, lastDigitOf, NAMED_ROWS, namedRows } from './totals.js';
 
 /** Running sums are kept of so many columns, which are chosen by so many rows. */
-const [SUMMED_COLUMNS, JUDGED_ROWS, JUDGED_COLUMNS] = [6, 50, 500];
+const [SUMMED_COLUMNS, JUDGED_ROWS, JUDGED_COLUMNS] = [4, 50, 500];
 
 /** A subtotal may sum up so many groups before it. */
 const REMEMBERED_GROUPS = 100;

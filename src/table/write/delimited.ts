@@ -17,6 +17,8 @@ function commaNotation(fields: Field[], block: Block | undefined): Notation | un
   return notation.delimiter === ';' && block?.columns.some(showsComma) ? notation : undefined;
 }
 
+const encoder = new TextEncoder();
+
 class LineWriter {
   private readonly delimiter: string;
   private readonly hasDecimalCommas: boolean;
@@ -29,7 +31,7 @@ class LineWriter {
     this.mayNeedEscapes = new RegExp(`^(?:[=+@ ]|-[\\d.,]*[^\\d.,])|["\\t\\r\\n${delimiter}]| $`);
   }
 
-  linesOf(columns: Cells[], types: CellType[]): string {
+  linesOf(columns: Cells[], types: CellType[]): Uint8Array<ArrayBuffer> {
     const { delimiter } = this;
     const texts = columns.map((cells, column) => this.textsOf(cells, types[column]));
     let lines = '';
@@ -38,7 +40,7 @@ class LineWriter {
       for (let column = 1; column < texts.length; column++) lines += delimiter + texts[column][row];
       lines += '\n';
     }
-    return lines;
+    return encoder.encode(lines);
   }
 
   private textsOf(cells: Cells, type: CellType): string[] {
@@ -66,23 +68,20 @@ export async function* delimitedText(
   keepSemicolons: boolean,
 ): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const types = fields.map(({ type }) => type);
-  const encoder = new TextEncoder();
-  let writer: LineWriter | undefined;
-  // The header waits for the first rows, so that most faults stop the run before anything is written.
-  function header(block?: Block): Uint8Array<ArrayBuffer> {
-    const notation = commaNotation(fields, block);
+  const headings = fields.map(({ name }) => [name]);
+  function writerFor(first: Block | undefined): LineWriter {
+    const notation = commaNotation(fields, first);
     const hasSemicolons = keepSemicolons && delimiter === ',' && notation && notation.delimiter !== ',';
-    writer = new LineWriter(hasSemicolons ? ';' : delimiter, notation !== undefined);
-    return encoder.encode(
-      writer.linesOf(
-        fields.map(({ name }) => [name]),
-        types,
-      ),
-    );
+    return new LineWriter(hasSemicolons ? ';' : delimiter, notation !== undefined);
   }
+  let writer: LineWriter | undefined;
   for await (const block of blocks) {
-    if (!writer) yield header(block);
-    yield encoder.encode(writer?.linesOf(block.columns, types));
+    // The header waits for the first rows, so that most faults stop the run before anything is written.
+    if (!writer) {
+      writer = writerFor(block);
+      yield writer.linesOf(headings, types);
+    }
+    yield writer.linesOf(block.columns, types);
   }
-  if (!writer) yield header();
+  if (!writer) yield writerFor(undefined).linesOf(headings, types);
 }

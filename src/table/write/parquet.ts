@@ -3,7 +3,7 @@ import type { Cells, CellType, Content, Field } from '../types.js';
 import { storedGroups } from './groups.js';
 import { distinctNames } from './names.js';
 
-const GROUP_ROWS = 2 ** 16;
+const GROUP_ROWS = 2 ** 15;
 const JUDGED_CELLS = 256;
 
 const UNITS = { 3: 'MILLIS', 6: 'MICROS', 9: 'NANOS' } as const;
