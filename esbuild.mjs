@@ -10,7 +10,7 @@ const common = {
   packages: 'external',
   format: 'esm',
   platform: 'neutral',
-  target: 'es2022',
+  target: 'es2025',
   sourcemap: true,
   plugins: [esbuildWgsl, esbuildKernels],
   logLevel: 'warning',

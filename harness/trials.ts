@@ -36,7 +36,7 @@ export function shuffled<Item>(items: ArrayLike<Item>, random: Random): Item[] {
 /** Marsaglia and Tsang's method. */
 function gammaDraw(shape: number, random: Random): number {
   if (shape < 1) return gammaDraw(shape + 1, random) * random.uniform() ** (1 / shape);
-  for (const base = shape - 1 / 3; ; ) {
+  for (const base = shape - 1 / 3; ;) {
     const normal = random.normal();
     const cube = (1 + normal / Math.sqrt(9 * base)) ** 3;
     if (cube > 0 && Math.log(random.uniform()) < normal ** 2 / 2 + base * (1 - cube + Math.log(cube)))

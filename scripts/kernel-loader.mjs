@@ -102,7 +102,7 @@ async function moduleFor(id) {
     entryPoints: [entry],
     bundle: true,
     minify: true,
-    target: 'es2022',
+    target: 'es2025',
     write: false,
   });
   return `export default ${JSON.stringify(outputFiles[0].text)};`;
@@ -134,6 +134,6 @@ export const esbuildKernels = {
 export const viteKernels = {
   name: 'kernels',
   enforce: 'pre',
-  resolveId: (id, importer) => (SUFFIX.test(id) ? `\0${resolve(dirname(importer), id)}` : undefined),
+  resolveId: (id, importer) => (SUFFIX.test(id) ? `\0${resolve(dirname(importer), id.replace('\0', ''))}` : undefined),
   load: (id) => (SUFFIX.test(id) ? load(id.slice(1)) : undefined),
 };

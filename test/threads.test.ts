@@ -64,7 +64,7 @@ const totalRuns = () => threads.started.reduce((sum, { runs }) => sum + runs, 0)
 
 /** Repeats a call until workers, which take a while to start, have had a share of it. */
 async function withWorkers(call) {
-  for (const before = totalRuns(); ; ) {
+  for (const before = totalRuns(); ;) {
     const results = await call();
     if (totalRuns() > before) return results;
   }

@@ -38,7 +38,7 @@ const sumOver = (counts: number[], term: (level: number) => number): number =>
 
 /** Where a search may stop: at the saddle, or so many widths short of it. */
 function placeShortOfSaddle({ gaps, counts }: Levels, short: number): Place {
-  for (let shift = 1; ; ) {
+  for (let shift = 1; ;) {
     const [first, second, third] = [1, 2, 3].map((power) => sumOver(counts, (i) => (shift + gaps[i]) ** -power));
     const width = second ** -0.5;
     const surplus = (first - 1) * width - short;

@@ -68,7 +68,7 @@ function writeRoughMeans(link: Link, linear: Float64Array, start: number, total:
     return top + Math.log(scale);
   }
   // Newton's method on 1 / Σ means, which is concave and so is never overshot.
-  for (let depth = 1 / total; ; ) {
+  for (let depth = 1 / total; ;) {
     let sum = 0;
     let squares = 0;
     for (let part = 0; part < means.length; part++) {
@@ -148,7 +148,7 @@ export function holdLinear(link: Link, { ceilings }: Limits, linear: Float64Arra
   const lowered: number[] = [];
   for (let row = 0, start = 0; row < held.length; row++, start += parts) {
     // What a part at its ceiling gives up goes to the others, which may then reach theirs.
-    for (let left = 1; ; ) {
+    for (let left = 1; ;) {
       const before = lowered.length;
       const shift = writeRoughMeans(link, linear, start, left, means);
       for (let part = 0; part < parts; part++) {

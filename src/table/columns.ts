@@ -108,7 +108,7 @@ export class Columns {
     const pieces = list.split(',');
     const isKnown = (item: string): boolean => this.has(item) || item.split(':').every((end) => this.has(end));
     const items: string[] = [];
-    for (let first = 0; first < pieces.length; ) {
+    for (let first = 0; first < pieces.length;) {
       const count = [1, 2, 3, 4, 5].find((length) => isKnown(pieces.slice(first, first + length).join())) ?? 1;
       items.push(pieces.slice(first, first + count).join());
       first += count;

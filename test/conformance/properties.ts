@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { boundOf } from '../../harness/errors.js';
 import { Random } from '../../harness/random.js';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { BAND_COLOURS, densityOf } from '../../demo/explore/bands.js';
 import { parseWeight } from '../../demo/explore/weights.js';
@@ -230,10 +230,10 @@ it('reads a decimal comma or a fraction, and names what it cannot read', async (
   expectNear(await sharesOf(page, 'mean'), ccOf([0.5, 1 / 3, 6]).mean, 6e-4);
 });
 
-it('never moves a marker against its arrow key, nor sideways at an edge', () => {
+it('never moves a marker against its arrow key, nor sideways at an edge', async () => {
   const weight = fc.oneof(fc.constantFrom(1e-22, 1e-6, 0.001), fc.double({ min: 0.01, max: 1, noNaN: true }));
   const arrow = fc.constantFrom([-1, 0], [1, 0], [0, -1], [0, 1]);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.tuple(weight, weight, weight), arrow, fc.constantFrom(0.001, 0.02), (weights, [x, y], least) => {
       const shares = weights.map((value) => value / (weights[0] + weights[1] + weights[2]));
       const next = stepped(shares, { across: 0.02 * x, down: 0.02 * y }, least);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { compare, confidenceIntervals, fit, predict } from '../../dist/regression/index.js';
 import { Random } from '../../harness/random.js';

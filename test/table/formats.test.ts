@@ -222,7 +222,7 @@ it('reads text that starts like Parquet', async () => {
 describe('limits', () => {
   async function* endless(start, filler) {
     yield Buffer.from(start);
-    for (const piece = Buffer.alloc(2 ** 16, filler); ; ) yield piece;
+    for (const piece = Buffer.alloc(2 ** 16, filler); ;) yield piece;
   }
 
   it.each([

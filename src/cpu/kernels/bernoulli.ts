@@ -79,12 +79,12 @@ function evaluateGroup(): void {
 }
 
 export function bernoulli(rows: i32): void {
-  for (beginBlock(rows); nextGroup(); ) evaluateGroup();
+  for (beginBlock(rows); nextGroup();) evaluateGroup();
 }
 
 /** Draws by the quantile function. */
 export function bernoulliSample(rows: i32): void {
-  for (beginBlock(rows); nextGroup(); ) {
+  for (beginBlock(rows); nextGroup();) {
     seedGroup();
     for (let lane = 0; lane < LANES; lane++) {
       storeReal(staged + lane * REAL_BYTES, loadReal(addressOf(Port.parameters, parameterRowOf(lane), 0)));

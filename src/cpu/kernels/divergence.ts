@@ -65,7 +65,7 @@ function nearDivergence(): Lanes {
 }
 
 export function divergence(rows: i32): void {
-  for (beginBlock(rows); nextGroup(); ) {
+  for (beginBlock(rows); nextGroup();) {
     readRows(Port.parameters, p, absentIn(inLogits));
     readRows(Port.q, q, absentIn(qInLogits));
     const pHighest = measureGaps(p, pGaps, inLogits);

@@ -16,7 +16,7 @@ export function prepareEvaluate(): void {
 
 /** A block meets so many of the shared rows, from `firstSlot` on. */
 export function evaluate(rows: i32, firstSlot: i32, slots: i32): void {
-  for (beginBlock(rows); nextGroup(); ) {
+  for (beginBlock(rows); nextGroup();) {
     if (sharedRows === 0) {
       readRows(Port.parameters, given, absentIn(inLogits));
       summarise();

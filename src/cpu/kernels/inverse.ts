@@ -68,7 +68,7 @@ function refineGaps(moves: Mask): void {
 }
 
 export function inverse(rows: i32): void {
-  for (beginBlock(rows); nextGroup(); ) {
+  for (beginBlock(rows); nextGroup();) {
     let invalid = readShares(targets);
     if (has(Port.etaFromMean)) {
       invalid = either(invalid, guessGaps());

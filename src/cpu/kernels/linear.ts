@@ -72,7 +72,7 @@ function formLogits(logits: i32): Mask {
 }
 
 export function linear(rows: i32): void {
-  for (beginBlock(rows); nextGroup(); ) {
+  for (beginBlock(rows); nextGroup();) {
     const invalid = formLogits(given);
     summarise();
     writeOutputs(either(invalid, readObservations()));

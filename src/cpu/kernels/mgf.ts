@@ -34,7 +34,7 @@ function depthOf(logit: Lanes, gap: Lanes, t: Lanes): Lanes {
 }
 
 export function mgf(rows: i32): void {
-  for (beginBlock(rows); nextGroup(); ) {
+  for (beginBlock(rows); nextGroup();) {
     // A broadcast row is solved once.
     if (!solved || rowBytesOf(Port.parameters) > 0) {
       readRows(Port.parameters, given, absentIn(inLogits));

@@ -96,7 +96,7 @@ function logOfSum(largest: Lanes): Lanes {
 }
 
 export function mixture(rows: i32): void {
-  for (beginBlock(rows); nextGroup(); ) {
+  for (beginBlock(rows); nextGroup();) {
     const invalid = either(readShares(shares), maskOf(invalidComponent));
     let largest = all(-Infinity);
     let best = all(0);

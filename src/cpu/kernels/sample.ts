@@ -97,7 +97,7 @@ function draw(): void {
   const exponentials = scratch;
   const heavyTop = leftOut >= all(0);
   let total = all(1);
-  for (let pending = not(invalid); any(pending); ) {
+  for (let pending = not(invalid); any(pending);) {
     for (let i = 0; i < count; i++) {
       const weight = get(weights, i);
       const exponential = keep(weight > all(0), -log(nextUniform()));
@@ -118,7 +118,7 @@ function draw(): void {
 export function sample(rows: i32): void {
   // The parameter row that all lanes were weighed for, if they had the same one.
   let weighedRow = -1;
-  for (beginBlock(rows); nextGroup(); ) {
+  for (beginBlock(rows); nextGroup();) {
     seedGroup();
     const onlyRow = parameterRowOf(0) === parameterRowOf(LANES - 1) ? parameterRowOf(0) : -1;
     if (onlyRow < 0 || onlyRow !== weighedRow) weighParts();

@@ -130,7 +130,7 @@ export async function readArrow(input: Input): Promise<FileContent> {
       expectSound(node === lengths.length, 'it has data that belong to no column');
       done++;
       if (file) input.reached(done / batches);
-      for (let start = 0; start < numRows; ) {
+      for (let start = 0; start < numRows;) {
         const length = Math.min(rowsPerBlock(fields.length), numRows - start);
         yield numberedBlock(
           types.map((type, i) => cellsOf(type, valuesOf(data.children[i], start, start + length))),

@@ -44,7 +44,7 @@ export class ByteReader {
   /** Fewer only at the end. */
   async peek(length: number): Promise<Uint8Array> {
     const pieces = this.held.length > 0 ? [this.held] : [];
-    for (let have = this.held.length; have < length; ) {
+    for (let have = this.held.length; have < length;) {
       const chunk: Uint8Array | undefined = this.spare ?? (await this.chunks.next()).value;
       if (!chunk) break;
       const used = have === 0 ? chunk.length : Math.min(chunk.length, length - have);

@@ -39,7 +39,7 @@ export async function* decodeText(bytes: ByteReader, given: string | undefined, 
   const { default: iconv } = await import('iconv-lite');
   if (!iconv.encodingExists(encoding)) throw new TableError('encoding', `there is no encoding ${quoted(encoding)}.`);
   const decoder = iconv.getDecoder(encoding, { fatal: true });
-  for (let piece: Uint8Array | undefined; piece?.length !== 0; ) {
+  for (let piece: Uint8Array | undefined; piece?.length !== 0;) {
     piece = await bytes.takeUpTo(PIECE_BYTES);
     let text: string;
     try {

@@ -23,7 +23,7 @@ export function unpackLz4Frame(frame: Uint8Array): Uint8Array {
   expectSound(view.getUint32(0, true) === FRAME_MAGIC, 'a buffer is not LZ4');
   const [flags, mostPerBlock] = [frame[4], 2 ** (8 + 2 * ((frame[5] >> 4) & 7))];
   const blocks: { start: number; size: number; isPacked: boolean }[] = [];
-  for (let at = flags & HAS_CONTENT_SIZE ? 15 : 7; view.getUint32(at, true) !== 0; ) {
+  for (let at = flags & HAS_CONTENT_SIZE ? 15 : 7; view.getUint32(at, true) !== 0;) {
     const word = view.getInt32(at, true);
     const size = word & 0x7fffffff;
     blocks.push({ start: at + 4, size, isPacked: word > 0 });
