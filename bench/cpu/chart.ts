@@ -2,9 +2,11 @@ import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import type { Figure } from '../findings.js';
 
+const LEFT_OUT = /one thread|given arrays|Baseline/;
+
 /** The rates of each contender against K, as SVG. */
 export function rateChart(figures: Figure[]): string {
-  const shown = figures.filter(({ row }) => !row.includes('one thread'));
+  const shown = figures.filter(({ row }) => !LEFT_OUT.test(row));
   const line = { x: 'column', y: 'value', z: 'row' };
   const chart = Plot.plot({
     document: parseHTML('<html></html>').document,

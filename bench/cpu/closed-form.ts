@@ -27,8 +27,12 @@ export async function measureAgainstClosedForm(settings: Settings): Promise<Find
       const rows = rowsFor(name === BASELINE ? values / 8 : values, parts);
       const batch = { parts, eta: (Values === Float32Array ? logits : wideLogits).subarray(0, rows * parts) };
       const compute = () => engine.evaluate(batch, VALUE_AND_GRADIENT);
-      checkedErrors(batch, await compute(), rows);
+      const into = await compute();
+      checkedErrors(batch, into, rows);
       contenders.push({ name, column: parts, rows, time: hostTimer(compute, sampleMs) });
+      if (name !== FLOAT32) continue;
+      const reuse = () => engine.evaluate(batch, VALUE_AND_GRADIENT, { into });
+      contenders.push({ name: `${name}, into given arrays`, column: parts, rows, time: hostTimer(reuse, sampleMs) });
     }
     for (const { name, rows, compute } of peers.filter((peer) => peer.parts === parts)) {
       contenders.push({ name, column: parts, rows, time: hostTimer(compute, sampleMs) });

@@ -18,7 +18,7 @@ export function cpuBackend(precision: Precision, threads = Infinity): Backend<{ 
       const session = openSession(job, cpu, precision);
       const { plan, build, chunkValues } = session;
       // Less work than this is done before a worker could have it.
-      const worthSharing = 4 * job.rows * valuesPerRow(job) > chunkValues;
+      const worthSharing = 2 * job.rows * valuesPerRow(job) > chunkValues;
       const shared = build && usable > 1 && worthSharing ? { ...session, build, threads: usable } : undefined;
       return {
         chunkValues,

@@ -21,8 +21,11 @@ export interface Session {
   chunkValues: number;
 }
 
-/** About a millisecond of work, and a few in plain JavaScript. */
+/** About a millisecond of work. */
 const CHUNK_VALUES = 2 ** 17;
+/** A shorter job has chunks of half the size, so that the threads finish together. */
+const LONG_JOB_VALUES = 16 * CHUNK_VALUES;
+/** A few milliseconds of work in plain JavaScript. */
 const PLAIN_CHUNK_VALUES = 2 ** 15;
 
 /** Short rows are computed up to so many at a time. */
@@ -100,12 +103,18 @@ function narrowWideInputs({ inputs }: Job, plan: Plan): void {
   }
 }
 
+function chunkValuesOf(job: Job, build: Build | undefined): number {
+  const [rowValues, cost] = [valuesPerRow(job), costOf(job)];
+  const isLong = job.rows * rowValues * cost > LONG_JOB_VALUES;
+  const work = build ? CHUNK_VALUES / (isLong ? 1 : 2) : PLAIN_CHUNK_VALUES;
+  const groupValues = rowValues * (job.parts > MAX_SHORT_PARTS ? 1 : GROUP_ROWS);
+  return groupValues * Math.ceil(work / cost / groupValues);
+}
+
 export function openSession(job: Job, twin: Twin, precision: Precision): Session {
   const plan = planOf(job, twin);
   const build = buildOf(twin.program, precision === 'float32' && fitsFloat32(job, twin, plan));
   if (build?.float32) narrowWideInputs(job, plan);
-  const groupValues = valuesPerRow(job) * (job.parts > MAX_SHORT_PARTS ? 1 : GROUP_ROWS);
-  const groups = Math.ceil((build ? CHUNK_VALUES : PLAIN_CHUNK_VALUES) / costOf(job) / groupValues);
   let own: Instance | undefined;
   return {
     plan,
@@ -115,6 +124,6 @@ export function openSession(job: Job, twin: Twin, precision: Precision): Session
       own ??= build && instanceFor(build, plan);
       return own ?? plainInstanceOf(twin.program);
     },
-    chunkValues: groups * groupValues,
+    chunkValues: chunkValuesOf(job, build),
   };
 }

@@ -63,6 +63,8 @@ function weighQuads(gaps: i32, shift: Lanes, dither: Lanes, first: i32, end: i32
 function multiplyQuads(first: i32, end: i32, dither: Lanes): void {
   const firstQuad = coefficients + first * LANES_BYTES;
   const endQuad = coefficients + end * LANES_BYTES;
+  // A product that starts from 1 need not be multiplied by it.
+  const plainStart = carriesOctaves ? 0 : firstQuad;
   const inExcess = FLOAT32 && carriesOctaves;
   const field = inExcess ? Node.excessRe : Node.productRe;
   const one = all(1);
@@ -82,6 +84,11 @@ function multiplyQuads(first: i32, end: i32, dither: Lanes): void {
       // The four factors' product is 1 + more.
       const moreRe = linear * uRe - norm * second;
       const moreIm = linear * uIm;
+      if (quad === plainStart) {
+        re = one + moreRe;
+        im = moreIm;
+        continue;
+      }
       // Tied parts would all round 1 + more the same way, which float32 cannot afford.
       const nextRe = FLOAT32 ? re + (re * moreRe - im * moreIm) : re * (one + moreRe) - im * moreIm;
       im = FLOAT32 ? im + (re * moreIm + im * moreRe) : re * moreIm + im * (one + moreRe);
