@@ -35,7 +35,11 @@ const MAX_GROUP_VALUES = 2 ** 20;
 /** The largest number that float32 rounds to MAX_SPREAD. */
 const MAX_MAGNITUDE = MAX_SPREAD + 2 ** 75;
 
-const portOf = (name: string): number => Port[name as keyof typeof Port];
+function portOf(name: string): number {
+  const port = Port[name as keyof typeof Port];
+  if (port === undefined) throw new Error(`The CPU's kernels have no port named ${name}.`);
+  return port;
+}
 
 /** A program with its memory, which holds one plan at a time. */
 export class Instance {

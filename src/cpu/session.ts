@@ -120,7 +120,6 @@ export function openSession(job: Job, twin: Twin, precision: Precision): Session
     plan,
     build,
     instance() {
-      // Only the job's first chunk pays for an instance of its own.
       own ??= build && instanceFor(build, plan);
       return own ?? plainInstanceOf(twin.program);
     },

@@ -4,7 +4,7 @@
 // No library's pool serves here: each either runs in Node alone, or needs a script file that a bundler must be told of.
 import { nextTurn } from '../../util/time-slicer.js';
 import type { Work } from '../instance.js';
-import { PoolWorker, type SharedJob, type Task, type WorkerEvents } from './pool-worker.js';
+import { PoolWorker, type SharedJob, TASKS_PER_WORKER, type Task, type WorkerEvents } from './pool-worker.js';
 
 /** A worker takes tens of milliseconds to start, so the first waits until so many chunks have had to queue. */
 const BACKLOG_FOR_WORKERS = 8;
@@ -26,7 +26,10 @@ const events: WorkerEvents = {
   },
 };
 
-function addWorker(): void {
+/** Adds a worker, unless those that are still starting can take all that waits. */
+function growFor(threads: number): void {
+  if (++backlog <= BACKLOG_FOR_WORKERS || !workersStart || workers.length >= threads - 1) return;
+  if (workers.filter(({ started }) => !started).length * TASKS_PER_WORKER >= queue.length) return;
   try {
     workers.push(new PoolWorker(events));
   } catch {
@@ -58,8 +61,7 @@ async function computeQueue(): Promise<void> {
     await nextTurn();
     const task = queue.shift() as Task;
     const { plan, instance, threads } = task.job;
-    if (queue.length > 0 && ++backlog > BACKLOG_FOR_WORKERS && workersStart && workers.length < threads - 1)
-      addWorker();
+    if (queue.length > 0) growFor(threads);
     try {
       instance().run(plan, task.work);
       task.resolve();
