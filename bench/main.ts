@@ -8,7 +8,7 @@ import type { SectionName } from './cases.js';
 import { benchCommand, type Options, openReport, settingsFor } from './command.js';
 import type { Findings } from './findings.js';
 import { openInChrome, openInNode } from './hosts.js';
-import { packTuner } from './pack.js';
+import { packScript } from './pack.js';
 import { checkTables, figureTables } from './report.js';
 import { tune } from './tune.js';
 import * as tuneCases from './tune-cases.js';
@@ -78,7 +78,7 @@ async function runTuner(): Promise<boolean> {
 }
 
 if (options.pack) {
-  await packTuner(options.pack);
+  await packScript('bench/standalone.ts', options.pack);
 } else {
   const passed = await (options.tune ? runTuner() : runSections());
   // Dawn's devices would keep Node alive.

@@ -4,9 +4,9 @@ import { ROOT } from '../scripts/set-up.mjs';
 import { esbuildWgsl } from '../scripts/wgsl-loader.mjs';
 
 /** One script, with the shaders and the oracle's vectors in it, for a machine that has no checkout. */
-export async function packTuner(outfile: string): Promise<void> {
+export async function packScript(entry: string, outfile: string): Promise<void> {
   await build({
-    entryPoints: [`${ROOT}bench/standalone.ts`],
+    entryPoints: [`${ROOT}${entry}`],
     outfile,
     bundle: true,
     format: 'esm',

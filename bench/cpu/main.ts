@@ -1,43 +1,29 @@
 // npm run bench:cpu
 import { readFileSync, writeFileSync } from 'node:fs';
-import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Command, Option } from 'commander';
 import { type OpenModule, openModule } from '../../harness/browser.js';
 import { ISOLATED } from '../../harness/isolation.js';
-import type { Check } from '../findings.js';
 import { tfjsWasmUrls } from '../hosts.js';
-import { checkTables, figureTables } from '../report.js';
+import { packScript } from '../pack.js';
 import type * as Cases from './cases.js';
 import { rateChart } from './chart.js';
+import {
+  NODE_SECTIONS,
+  runSections,
+  SECTIONS,
+  type Section,
+  type SectionOptions,
+  sectionsCommand,
+} from './sections.js';
 
-const HEADINGS = {
-  peers: 'Beside the closed form',
-  operations: 'Every operation',
-  sync: 'evaluateSync',
-  crossover: 'GPU or CPU',
-};
-type Section = keyof typeof HEADINGS;
-
-const options = new Command('npm run bench:cpu --')
+const options = sectionsCommand('npm run bench:cpu --', SECTIONS)
   .option('--baseline <folder>', 'a built checkout of another version, to time beside this one')
   .option('--node', 'run in Node instead of in headless Chrome, without the peers and the GPU')
-  .addOption(new Option('--sections <names...>', 'measure only these').choices(Object.keys(HEADINGS)))
-  .option('--parts <list>', 'numbers of parts', (list) => list.split(',').map(Number), [3, 10, 32, 100])
-  .option('--values <count>', 'logits in a large batch', Number, 2 ** 22)
-  .option('--rounds <count>', 'timed rounds, of which the median counts', Number, 5)
   .option('--chart <file>', 'draw the rates beside the closed form, as SVG')
+  .option('--pack <file>', "write Node's sections as one script, for a machine that has no checkout")
   .parse()
-  .opts<{
-    baseline?: string;
-    node?: boolean;
-    sections?: Section[];
-    parts: number[];
-    values: number;
-    rounds: number;
-    chart?: string;
-  }>();
+  .opts<SectionOptions<Section> & { baseline?: string; node?: boolean; chart?: string; pack?: string }>();
 
 async function open(): Promise<OpenModule<typeof Cases>> {
   const baseline = options.baseline && join(resolve(options.baseline), 'dist/index.js');
@@ -53,24 +39,16 @@ async function open(): Promise<OpenModule<typeof Cases>> {
   return opened;
 }
 
-const { parts, values, rounds } = options;
-const sections = options.sections ?? ((options.node ? ['operations', 'sync'] : Object.keys(HEADINGS)) as Section[]);
-const { remote, close } = await open();
-try {
-  console.log(
-    `Host: ${options.node ? `Node ${process.version}` : 'headless Chrome'}, ${cpus().length} × ${cpus()[0].model}\n`,
-  );
-  const checks: Check[] = [];
-  for (const section of sections) {
-    const findings = await remote[section]({ parts, values, comparedValues: values, rounds, sampleMs: 40 });
-    const notes = (findings.notes ?? []).map((note) => `- ${note}`).join('\n');
-    console.log(
-      `## ${HEADINGS[section]}\n\n${[...figureTables(findings.figures), notes].filter(Boolean).join('\n\n')}\n`,
-    );
-    if (section === 'peers' && options.chart) writeFileSync(options.chart, rateChart(findings.figures));
-    checks.push(...findings.checks);
+async function measure(): Promise<void> {
+  const host = options.node ? `Node ${process.version}` : 'headless Chrome';
+  const sections = options.sections ?? (options.node ? NODE_SECTIONS : SECTIONS);
+  const { remote, close } = await open();
+  try {
+    const peers = (await runSections(host, remote, sections, options)).get('peers');
+    if (peers && options.chart) writeFileSync(options.chart, rateChart(peers.figures));
+  } finally {
+    await close();
   }
-  if (checks.length > 0) console.log(`## Targets\n\n${checkTables(checks).join('\n\n')}\n`);
-} finally {
-  await close();
 }
+
+await (options.pack ? packScript('bench/cpu/standalone.ts', options.pack) : measure());
