@@ -1,6 +1,6 @@
 // From the options of fit and a table to the library's data and options.
 import type { Column, Data, FitOptions } from '../regression/index.js';
-import { Columns, collectData, numericColumns } from '../table/index.js';
+import { Columns, collectData, numericColumns, RowPlaces } from '../table/index.js';
 import { quoted } from '../util/wording.js';
 import type { Input } from './input.js';
 import { partColumns } from './parts.js';
@@ -36,7 +36,7 @@ export async function readData(
   input: Input,
   options: DataOptions,
   inFormula: Named[] | undefined,
-): Promise<{ data: Data; options: FitOptions }> {
+): Promise<{ data: Data; places: RowPlaces; options: FitOptions }> {
   const { table } = input;
   const columns = new Columns(table);
   const nameOf = (column: number): string => table.fields[column].name.trim();
@@ -71,13 +71,16 @@ export async function readData(
   // A column of numbers that has a baseline is one of levels.
   categorical.push(...numericColumns(table, [...baselines.keys()]));
   input.tell();
+  const places = new RowPlaces(table);
   const { predictorOrder, ...collected } = await collectData(table, {
     parts,
-    predictors: [...new Set([...used, ...cluster])],
-    categorical: [...categorical, ...unused(cluster)],
+    predictors: [...new Set(used)],
+    categorical,
+    clusters: cluster[0],
     weights: weights[0],
     top: options.top,
     onInvalid: options.onInvalid === 'stop' ? 'stop' : 'skip',
+    places,
   });
   const valuesOf = (column: number): Column => collected.predictors?.[nameOf(column)] as Column;
   return {
@@ -85,8 +88,8 @@ export async function readData(
       ...collected,
       predictors: Object.fromEntries(predictors.map(({ name, column }) => [name, valuesOf(column)])),
       predictorOrder: predictors.map(({ name }) => name),
-      clusters: cluster.map(valuesOf)[0],
     },
+    places,
     options: {
       formula: options.formula,
       reference: referenceIn(collected, input, options.reference),

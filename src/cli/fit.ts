@@ -1,5 +1,5 @@
 import type { ColumnError, Data, Fit, Link } from '../regression/index.js';
-import { writeTable } from '../table/index.js';
+import { type RowPlaces, writeTable } from '../table/index.js';
 import { counted, quoted } from '../util/wording.js';
 import { parseRidge } from './arguments.js';
 import { withEngine } from './engines.js';
@@ -42,14 +42,12 @@ function describePredictors({ predictors }: Fit): string[] {
 }
 
 /** The library's message in the command's terms. */
-function faultIn(file: string, { cluster }: FitCommandOptions, error: Error): Error {
+function faultIn(file: string, places: RowPlaces, { cluster }: FitCommandOptions, error: Error): Error {
   const { name, column, row, problem } = error as ColumnError;
   if (name !== 'ColumnError')
     return new Error(`${file}: ${error.message.replace(/^The /, 'the ').replace(/^folds/, '--folds')}`);
-  const place = row === undefined ? '' : `, in row ${row + 1} of the data,`;
-  return new Error(
-    `${file}: the column ${quoted(column === 'clusters' ? (cluster ?? column) : column)}${place} ${problem}.`,
-  );
+  const place = row === undefined ? file : places.placeOf(row);
+  return new Error(`${place}: the column ${quoted(column === 'clusters' ? (cluster ?? column) : column)} ${problem}.`);
 }
 
 function reporterFor(options: FitCommandOptions): (fit: Fit) => Parameters<typeof writeFile>[0] {
@@ -100,7 +98,7 @@ export async function fitTable(paths: string[], options: FitCommandOptions): Pro
   };
   const result = await withEngine(options.backend, data.x.length >= GPU_VALUES, (engine) =>
     fit(data, { ...settings, engine }).catch((error: Error) => {
-      throw faultIn(file, options, error);
+      throw faultIn(file, read.places, options, error);
     }),
   );
   for (const line of describePredictors(result)) console.error(line);

@@ -1,12 +1,13 @@
-import type { Data, Json } from '../regression/index.js';
+import type { Column, Data, Json } from '../regression/index.js';
 import { quoted } from '../util/wording.js';
 import { joinCells } from './blocks.js';
 import { TableError } from './errors.js';
 import { numericColumns } from './guess.js';
 import { readingOf } from './reading.js';
-import { predictorName, readRows } from './rows.js';
+import type { RowPlaces } from './row-names.js';
+import { readRows } from './rows.js';
 import { poolTop } from './top.js';
-import type { PredictorColumn, Rows, Table } from './types.js';
+import type { PredictorColumn, Rows, Selection, Table } from './types.js';
 
 export interface CollectOptions {
   parts: readonly number[];
@@ -15,9 +16,14 @@ export interface CollectOptions {
   /** Those predictors whose cells are all levels, numbers and NA too. */
   categorical?: readonly number[] | undefined;
   weights?: number | undefined;
+  /** The column whose values say which rows belong together. It may be a predictor too. */
+  clusters?: number | undefined;
   /** Keeps so many of the largest parts, and adds up the others as `other`. */
   top?: number | undefined;
   onInvalid?: 'stop' | 'skip' | undefined;
+  onInvalidRow?: Selection['onInvalidRow'];
+  /** Is given the place of each row that is collected. */
+  places?: RowPlaces | undefined;
 }
 
 function checkNames({ name: file, fields }: Table, columns: readonly number[], role: string): void {
@@ -36,22 +42,28 @@ function checkNames({ name: file, fields }: Table, columns: readonly number[], r
 
 /** Reads the whole table into what `fit` takes, with `close: true`. */
 export async function collectData(table: Table, options: CollectOptions): Promise<Data & { x: Float64Array }> {
-  const { parts, predictors: columns = [], categorical = [], weights, onInvalid } = options;
+  const { parts, predictors: columns = [], categorical = [], weights, clusters, onInvalid, onInvalidRow } = options;
+  const read = [...new Set(clusters === undefined ? columns : [...columns, clusters])];
   checkNames(table, parts, 'part');
   checkNames(table, columns, 'predictor');
+  checkNames(table, read, 'predictor or cluster');
   const numeric = new Set(numericColumns(table, columns));
-  const predictors = columns.map(
+  const isLevels = (column: number): boolean => categorical.includes(column) || !columns.includes(column);
+  const predictors = read.map(
     (column): PredictorColumn => ({
       column,
-      kind: categorical.includes(column) ? 'levels' : numeric.has(column) ? 'numbers' : 'text',
+      kind: isLevels(column) ? 'levels' : numeric.has(column) ? 'numbers' : 'text',
     }),
   );
   const blocks: Pick<Rows, 'x' | 'weights' | 'predictors'>[] = [];
-  for await (const rows of readRows(table, { parts, predictors, weights, onInvalid }))
+  for await (const rows of readRows(table, { parts, predictors, weights, onInvalid, onInvalidRow })) {
     blocks.push({ x: rows.x, weights: rows.weights, predictors: rows.predictors });
+    options.places?.add(rows);
+  }
   if (blocks.length === 0) throw new TableError('empty', `${table.name}: the table has no rows.`);
-  const predictorOrder = predictors.map((predictor) => predictorName(table, predictor));
-  const values = predictorOrder.map((name) => [name, joinCells(blocks.map((block) => block.predictors[name]))]);
+  const nameOf = (column: number): string => table.fields[column].name.trim();
+  const valuesOf = (name: string): Column => joinCells(blocks.map((block) => block.predictors[name])) as Column;
+  const predictorOrder = columns.map(nameOf);
   const all = joinCells(blocks.map(({ x }) => x)) as Float64Array;
   const { names, x, other } = poolTop(table, parts, all, options.top);
   const reading = readingOf(table, parts, other);
@@ -59,8 +71,9 @@ export async function collectData(table: Table, options: CollectOptions): Promis
     parts: names,
     x,
     ...(reading && { reading: reading as Json }),
-    predictors: Object.fromEntries(values),
+    predictors: Object.fromEntries(predictorOrder.map((name) => [name, valuesOf(name)])),
     predictorOrder,
+    ...(clusters !== undefined && { clusters: valuesOf(nameOf(clusters)) }),
     weights: weights === undefined ? undefined : (joinCells(blocks.map((block) => block.weights)) as Float64Array),
   };
 }

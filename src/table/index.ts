@@ -11,7 +11,7 @@ export { modelParts, modelPredictors } from './model.js';
 export { parseNumber } from './numbers.js';
 export { openTable } from './open.js';
 export type { TableWithParts } from './pool.js';
-export { rowNamer } from './row-names.js';
+export { RowPlaces, rowNamer } from './row-names.js';
 export { readRows } from './rows.js';
 export { keepTopParts } from './top.js';
 export type * from './types.js';

@@ -28,3 +28,27 @@ export function rowNamer(table: Table, parts: readonly number[]): (rows: Rows, r
     return label && !place.includes(label) ? `${place}, ${label}` : place;
   };
 }
+
+/** Remembers where the rows that `collectData` takes are in the file, as a fit's errors know them only by their order. */
+export class RowPlaces {
+  private readonly table: Table;
+  private readonly blocks: Pick<Rows, 'length' | 'block' | 'indices'>[] = [];
+
+  constructor(table: Table) {
+    this.table = table;
+  }
+
+  add({ length, indices, block: { lines, files } }: Rows): void {
+    this.blocks.push({ length, indices, block: { length: lines.length, lines, files, columns: [] } });
+  }
+
+  /** Such as `soils.csv: line 14`. */
+  placeOf(row: number): string {
+    let left = row;
+    for (const { length, block, indices } of this.blocks) {
+      if (left < length) return this.table.place(block, indices?.[left] ?? left);
+      left -= length;
+    }
+    throw new RangeError(`Row ${row} was not collected.`);
+  }
+}

@@ -223,7 +223,8 @@ it('plots each effect, and each row in each panel, with names as text', () => {
   const svg = new DOMParser().parseFromString(readFileSync(join(cwd, 'fit.svg'), 'utf8'), 'image/svg+xml');
   const texts = [...svg.querySelectorAll('text')].map(({ textContent }) => textContent.trim());
   expect([svg.querySelectorAll('circle').length, svg.querySelector('script')]).toEqual([5 * 40 + 9, null]);
-  expect(texts.filter((text) => text === '<script>&amp;').length).toBe(5);
+  // The triangle's corner has its share after the name.
+  expect(texts.filter((text) => /^<script>&amp;\s*(100%)?$/.test(text)).length).toBe(5);
   expect(texts.filter((text) => text === 'site=<b>&').length).toBe(1);
 });
 
@@ -270,7 +271,11 @@ it.each([
   [TABLE, ['--parts', 'sand:clay', '--predictors', 'clay'], 'in both --parts and --predictors'],
   [TABLE, [...FIT, '--reference', 'depth'], '--reference must be one of --parts'],
   [TABLE, [...FIT, '--formula', 'depth'], 'only one of --predictors and --formula'],
-  [TABLE, ['--parts', 'sand:clay', '--formula', 'log(n)'], 'of the data, is 0, for which "log(n)" is -Infinity'],
+  [
+    TABLE,
+    ['--parts', 'sand:clay', '--formula', 'log(n)'],
+    `line ${weights.indexOf(0) + 2}: the column "n" is 0, for which "log(n)" is -Infinity`,
+  ],
   [TABLE, [...FIT, '--baseline', 'site=west'], 'has no level "west" to be its baseline. It has "east"'],
   [TABLE, [...FIT, '--cluster', 'site', '--folds', '4'], '--folds must be at most the number of clusters, 3'],
   [TABLE, [...FIT, '--frequency-weights'], '--frequency-weights needs --weights'],

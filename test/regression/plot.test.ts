@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { effectPlots, rowsToPlot } from '../../dist/plot/index.js';
+import { effectPlots, plottedShares, rowsToPlot } from '../../dist/plot/index.js';
 import { fit } from '../../dist/regression/index.js';
 import { sample } from './support.js';
 
@@ -18,4 +18,27 @@ it('plots the clearest terms and parts', async () => {
   const plots = effectPlots(result, { terms: 2, parts: 2 });
   expect(plots.map(({ plot }) => plot.y.domain.length)).toEqual([2, 2]);
   expect([plots[0].term, plots[0].effects[0]]).toEqual(['z0', result.effects[0]]);
+});
+
+it('takes the closed shares of the largest parts, in the rows that have weight', async () => {
+  const data = {
+    parts: ['a', 'b', 'c'],
+    x: [1, 2, 5, 9, 0, 0, 0, 1, 3],
+    predictors: { z: [1, 2, 3] },
+    weights: [1, 0, 2],
+  };
+  const predict = async ({ predictors }) => ({ mean: predictors.z.flatMap((z) => [0.1, z / 10, 0.9 - z / 10]) });
+  expect(await plottedShares(data, predict, { parts: 2 })).toEqual({
+    parts: ['c', 'b'],
+    observed: [
+      [0.625, 0.25],
+      [0.75, 0.25],
+    ],
+    fitted: [
+      [0.9 - 0.1, 0.1],
+      [0.9 - 0.3, 0.3],
+    ],
+    allParts: 3,
+    allRows: 2,
+  });
 });
