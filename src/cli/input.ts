@@ -1,7 +1,5 @@
 import { resolve } from 'node:path';
-import { pipeline } from 'node:stream';
 import {
-  type Bytes,
   type DecimalMark,
   joinMetadata,
   namesIn,
@@ -43,21 +41,15 @@ export interface Input {
   reopen: (() => Promise<Table>) | undefined;
 }
 
-/** Node 20's DecompressionStream reads far ahead of its consumer. */
-async function* gunzip(bytes: Bytes): Bytes {
-  yield* pipeline(bytes, (await import('node:zlib')).createGunzip({ chunkSize: 2 ** 18 }), () => {});
-}
-
 async function open(paths: string[], options: OpenOptions): Promise<Table> {
   const files = filesIn(paths);
   const distinct = new Set(files.map((path) => resolve(path)));
   if (distinct.size < files.length) throw new Error('a file is named twice, so its rows would count twice.');
-  const sources = files.map(sourceOf);
-  if (paths.length > 1) return openTable(sources, { ...options, gunzip });
+  const sources = await Promise.all(files.map(sourceOf));
+  if (paths.length > 1) return openTable(sources, options);
   const isOneFile = files[0] === paths[0];
   return openTable(isOneFile ? sources[0].source : sources, {
     ...options,
-    gunzip,
     name: isOneFile ? sources[0].name : paths[0],
   });
 }

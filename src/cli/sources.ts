@@ -1,8 +1,7 @@
 // The files that a command's arguments name.
-import { accessSync, constants, createReadStream, readdirSync, type Stats, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { accessSync, constants, createReadStream, openAsBlob, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { NamedSource, Sliceable } from '../table/index.js';
+import type { NamedSource } from '../table/index.js';
 import { aboutFile, isFilePath, statsOf } from './paths.js';
 
 /** What programs leave beside the parts of a table, such as _SUCCESS and .crc files. */
@@ -19,24 +18,7 @@ export function filesIn(paths: readonly string[]): string[] {
   });
 }
 
-/** Node 20's openAsBlob gets files over 4 GiB wrong. No file stays open, as a folder may have thousands. */
-function sliceable(path: string, { size, ino }: Stats): Sliceable {
-  const slice = (start: number, end: number) => ({
-    async arrayBuffer(): Promise<ArrayBuffer> {
-      const [file, bytes] = [await open(path), Buffer.allocUnsafeSlow(end - start)];
-      try {
-        const [{ bytesRead }, stats] = await Promise.all([file.read(bytes, 0, bytes.length, start), file.stat()]);
-        if (bytesRead < bytes.length || stats.ino !== ino) throw new Error('it changed while it was read');
-        return bytes.buffer;
-      } finally {
-        await file.close();
-      }
-    },
-  });
-  return { size, slice };
-}
-
-export function sourceOf(path: string): NamedSource {
+export async function sourceOf(path: string): Promise<NamedSource> {
   if (!isFilePath(path)) {
     if (process.stdin.isTTY) console.error('Reading standard input. End it with Ctrl-D.');
     return { name: 'standard input', source: process.stdin };
@@ -44,7 +26,7 @@ export function sourceOf(path: string): NamedSource {
   try {
     accessSync(path, constants.R_OK);
     const stats = statSync(path);
-    return { name: path, source: stats.isFile() ? sliceable(path, stats) : createReadStream(path) };
+    return { name: path, source: stats.isFile() ? await openAsBlob(path) : createReadStream(path) };
   } catch (error) {
     throw aboutFile(path, error);
   }

@@ -186,7 +186,7 @@ export interface OpenOptions extends Shape {
   keepTotals?: boolean | undefined;
   /** A model's `reading`. It stands in for the options that are not given, as far as it fits the table. */
   reading?: unknown;
-  /** Replaces the platform's DecompressionStream. */
+  /** Unpacks a gzipped file, in place of the reader's own code. */
   gunzip?: ((bytes: Bytes) => Bytes) | undefined;
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: ReadProgress) => void) | undefined;

@@ -10,7 +10,7 @@ it('the built entry point reads and writes every format in a page with the docum
   const files = [
     ...['snappy.parquet', 'lz4.arrow', 'zstd.arrows', 'int64.npy', 'survey.xlsx'].map(fixture),
     workbookOf(numberRows(6000)),
-    gzipSync(text),
+    Buffer.concat([gzipSync(text), gzipSync('Mali;3;4\n')]),
     iconv.encode(text, 'windows-1252'),
   ];
   const script = await bundle(`

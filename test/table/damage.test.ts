@@ -1,7 +1,11 @@
 // A file with one byte changed, or cut short, is refused by name or keeps its number of rows.
+import { mkdtempDisposableSync, openAsBlob, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { Random } from '../../harness/random.js';
+import { openTable } from '../../src/table/index.js';
 import { cellsOf, fixture, open, written } from './support.js';
 
 const MUTATIONS = 120;
@@ -90,4 +94,20 @@ it('refuses an Arrow file or a Parquet file whose index lists no rows', async ()
   // In the footer, the file's 3 rows come just before its list of one row group.
   const rows = parquet.lastIndexOf(Buffer.from([0x16, 6, 0x19, 0x1c])) + 1;
   await expect(open(parquet.fill(0, rows, rows + 1))).rejects.toThrow('do not add up to its rows');
+});
+
+it('reads every member of a gzip file wherever its chunks end, and refuses one that has lost its start', async () => {
+  const [first, second] = [gzipSync(CSV), gzipSync('D,8,9\n')];
+  const read = async (...chunks) => cellsOf(await openTable(ReadableStream.from(chunks)));
+  expect((await read(first, second.subarray(0, 1), second.subarray(1))).at(-1)).toEqual(['D', '8', '9']);
+  await expect(read(Buffer.concat([first, second.fill(0, 0, 4)]))).rejects.toMatchObject({ code: 'damaged' });
+});
+
+it('says so if a file changes while it is read', async () => {
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'contcat-'));
+  const path = join(folder.path, 'in.csv');
+  writeFileSync(path, CSV);
+  const file = await openAsBlob(path);
+  writeFileSync(path, `${CSV}D,8,9\n`);
+  await expect(openTable(file, { name: 'in' })).rejects.toThrow('in: it was changed or removed while it was read.');
 });

@@ -28,6 +28,7 @@ describe.each([
       'UTF-16': iconv.encode(CLEAN, 'utf16'),
       'UTF-16 without a mark': iconv.encode(CLEAN, 'utf16le'),
       gzip: gzipSync(CLEAN),
+      'gzip of several members': Buffer.concat([CLEAN.slice(0, 30), CLEAN.slice(30), ''].map((text) => gzipSync(text))),
       'a title that names the parts': `Shares of sand, silt, clay\n"Survey of 2020\n\n${CLEAN}`,
       'a title as wide as the table': `Soils, by site, in grams, dry\n\n${CLEAN}`,
       'a padded title with numbers': `Table 3,,,\nYear,2020,,\n,,,\n${CLEAN}`,

@@ -35,7 +35,8 @@ async function signatureOf(input: Input): Promise<string> {
 }
 
 async function formatOf(input: Input, options: OpenOptions): Promise<Format> {
-  if ((await signatureOf(input)).startsWith('1f8b')) input.unpack(options.gunzip);
+  if ((await signatureOf(input)).startsWith('1f8b'))
+    input.unpack(options.gunzip ?? (await import('./gzip.js').catch(refuseUnloaded)).gunzip);
   const signature = await signatureOf(input);
   for (const [pattern, problem] of UNREAD) if (pattern.test(signature)) throw new TableError('unsupported', problem);
   return FORMATS.find(([pattern]) => pattern.test(signature))?.[1] ?? TEXT;
@@ -65,6 +66,8 @@ export async function openFile({ name, source }: NamedSource, options: OpenOptio
     input.close();
     signal?.throwIfAborted();
     if (error instanceof TableError) throw new TableError(error.code, `${name}: ${error.problem}`, error.remedy);
+    if (error.name === 'NotReadableError')
+      throw new TableError('damaged', `${name}: it was changed or removed while it was read.`);
     throw new TableError(
       'damaged',
       `${name}: it cannot be read as ${input.packed ? 'gzip' : format.name}, and may be damaged or cut short (${error.message}).`,

@@ -12,18 +12,6 @@ async function* chunksFrom(stream: ReadableStream<Uint8Array>): AsyncGenerator<U
   }
 }
 
-function gunzipByPlatform(bytes: Bytes): Bytes {
-  const chunks = bytes[Symbol.asyncIterator]();
-  const packed = new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-  });
-  return chunksFrom(packed.pipeThrough(new DecompressionStream('gzip')));
-}
-
 /** A table's bytes, in order or by position. */
 export class Input {
   bytes: ByteReader;
@@ -61,7 +49,7 @@ export class Input {
     return this.bytes.peek(length);
   }
 
-  unpack(gunzip = gunzipByPlatform): void {
+  unpack(gunzip: (bytes: Bytes) => Bytes): void {
     this.bytes = new ByteReader(gunzip(this.bytes.rest()));
     this.packed = true;
   }
