@@ -97,7 +97,7 @@ export class BlockChecker {
       advise(
         'zero',
         () =>
-          `If it means 0, pass --zero ${labelOf(cell)}. If the value is unknown, --on-invalid skip leaves the row out.`,
+          `Pass --zero ${labelOf(cell)} if it means 0. If the value is unknown, --on-invalid skip leaves the row out.`,
       );
     // To leave out the rows that are above a limit would bias the sample.
     else if (/^\s*[>≥]/.test(textOf(cell))) advise('malformed', () => 'Write the value to use for it.');

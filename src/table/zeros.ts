@@ -31,7 +31,7 @@ export function zeroRemedy(unread: Cell[], zero: readonly string[] = []): string
   const texts = new Set(unread.filter(mayMeanZero).map(zeroKey));
   const list = [...zero, ...texts].join();
   const cells = [...texts].slice(0, 3).map((text) => (text === BLANK ? 'an empty cell' : `"${text}"`));
-  const forZeros = `If ${cells.join(' or ')} means 0, pass --zero ${/^[\w.,/-]+$/.test(list) ? list : `'${list}'`}.`;
+  const forZeros = `Pass --zero ${/^[\w.,/-]+$/.test(list) ? list : `'${list}'`} if ${cells.join(' or ')} means 0.`;
   const forBounds = 'To read a bound as a share of its limit, such as half, pass --below-limit 0.5.';
   return [texts.size > 0 && forZeros, unread.some(detectionLimitIn) && forBounds].filter(Boolean).join(' ');
 }

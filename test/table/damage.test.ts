@@ -3,6 +3,7 @@ import { mkdtempDisposableSync, openAsBlob, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { Table, tableToIPC, Utf8View, vectorFromArray } from 'apache-arrow';
 import { expect, it } from 'vitest';
 import { Random } from '../../harness/random.js';
 import { openTable } from '../../src/table/index.js';
@@ -83,6 +84,15 @@ it('refuses an Arrow file in which any one list of the metadata is two billion l
     );
   }
   expect([...codes].filter((code) => code !== 'limit' && code !== 'empty').sort()).toEqual([4, 'damaged']);
+});
+
+it('refuses an Arrow batch that gives a column of string views two billion buffers', async () => {
+  const site = vectorFromArray(['a name too long to be inline'], new Utf8View());
+  const bytes = Buffer.from(tableToIPC(new Table({ site }), 'stream'));
+  expect(await cellsOf(await open(bytes))).toEqual([['site'], ['a name too long to be inline']]);
+  // The batch's first list of one 64-bit 1 is that of the counts.
+  const count = bytes.indexOf(new Uint8Array(Int32Array.of(1, 1, 0).buffer)) + 4;
+  await expect(open(bytes.fill(0x7f, count + 3, count + 4))).rejects.toThrow('more buffers than its batch');
 });
 
 it('refuses an Arrow file or a Parquet file whose index lists no rows', async () => {

@@ -38,6 +38,7 @@ def make_table():
         "level": column(lambda row: "xyz"[row % 3], nulls=False).dictionary_encode(),
         "big": column(lambda row: 2**62 + row),
         "small": column(lambda row: row % 200 - 100, pyarrow.int8()),
+        "absent": column(lambda _: None, pyarrow.float64()),
         "flag": column(lambda row: row % 3 == 0),
         "day": column(lambda row: start.date() + datetime.timedelta(row)),
         "moment": column(lambda row: start + datetime.timedelta(microseconds=1_000_003 * row)),

@@ -72,7 +72,7 @@ describe('zeros and bounds', () => {
     const error = await guessed(SOILS).catch((error) => error);
     expect([error.code, error.remedy]).toEqual([
       'below-limit',
-      expect.stringMatching(/--zero blank,n\.d\.,-\..*--below-limit/),
+      expect.stringMatching(/--zero blank,n\.d\.,- if .*--below-limit/),
     ]);
     expect(error.message).not.toContain('skip');
   });
@@ -264,6 +264,12 @@ describe('a subtotal that is the sum of its rows', () => {
   it('is found after any number of rows', async () => {
     const rows = 'A,1,2\n'.repeat(60_000);
     expect((await partsOf(await open(`site,sand,clay\n${rows}Subtotal,60000,120000\n${rows}`))).length).toBe(240_000);
+  });
+
+  it('is named in a warning if its numbers are so small that they may match by chance', async () => {
+    const table = await open('site,sand,clay\nA,10,20\nB,14,25\nC,7,8\nWales,31,53\nD,3,4\n');
+    expect((await partsOf(table)).length).toBe(10);
+    expect(table.noteDetails).toMatchObject([{ code: 'totals-read', text: expect.stringContaining('line 5') }]);
   });
 
   it('is not a row of a steady rise', async () => {

@@ -82,6 +82,12 @@ async function checkFooter(file: Sliceable, { footer }: { footer: RecordBatchRea
   }
 }
 
+/** The library makes as many buffers for a column of string views as its batch states, which may be billions. */
+function checkBufferCounts(batch: { buffers: unknown[]; variadicBufferCounts: number[] }): void {
+  const fits = (count: number): boolean => count <= batch.buffers.length;
+  expectSound(batch.variadicBufferCounts.every(fits), 'a column has more buffers than its batch');
+}
+
 /** A batch states a length for each column, and for each of their members. */
 const nodesIn = (type: DataType): number =>
   'dictionary' in type ? 1 : (type.children ?? []).reduce((sum, child) => sum + nodesIn(child.type), 1);
@@ -107,6 +113,8 @@ export async function readArrow(input: Input): Promise<FileContent> {
     const isExpected = message.isRecordBatch() || message.isDictionaryBatch() || (!file && messages === 0);
     expectSound(isExpected, 'a message is of the wrong kind');
     messages++;
+    if (message.isRecordBatch()) checkBufferCounts(message.header());
+    if (message.isDictionaryBatch()) checkBufferCounts(message.header().data);
     if (message.isRecordBatch()) lengths = message.header().nodes.map(({ length }) => length);
   });
   const reader = await (await RecordBatchReader.from(handle as never as AsyncIterable<Uint8Array>)).open();

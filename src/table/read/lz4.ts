@@ -8,12 +8,6 @@ const [HAS_CONTENT_SIZE, HAS_BLOCK_CHECKSUMS] = [8, 16];
 /** A byte of LZ4 unpacks to at most so many. */
 const MOST_GROWTH = 255;
 
-export function unpackLz4Block(packed: Uint8Array, length: number): Uint8Array {
-  const bytes = new Uint8Array(length);
-  expectSound(decompressBlock(packed, bytes, 0, packed.length, 0) === length, 'a page has the wrong length');
-  return bytes;
-}
-
 /**
  * lz4js 0.2.0 looks for a block's checksum before the block and not after it, and so misreads every file of polars. This finds
  * the blocks for it, and can go when a library that runs in browsers reads such frames.

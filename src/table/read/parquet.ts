@@ -17,7 +17,6 @@ import { checkColumns, checkHeldBytes } from '../limits.js';
 import type { Block, Cells } from '../types.js';
 import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
-import { unpackLz4Block } from './lz4.js';
 import { exactElement, parquetType } from './parquet-types.js';
 import { cellsOf } from './value-types.js';
 
@@ -28,10 +27,8 @@ const parsers = { timestampFromNanoseconds: (nanoseconds: bigint) => nanoseconds
 
 /** A damaged page may state any size, but none is larger than its column. */
 function compressorsUpTo(most: number): Compressors {
-  // hyparquet-compressors 1.1.2 fails on an empty LZ4 page, such as the dictionary of a column of nulls.
-  const all = Object.entries({ ...compressors, LZ4_RAW: unpackLz4Block });
   return Object.fromEntries(
-    all.map(([codec, unpack]) => [
+    Object.entries(compressors).map(([codec, unpack]) => [
       codec,
       (packed: Uint8Array, length: number) => {
         expectSound(length >= 0 && length <= most, 'a page is larger than its column');

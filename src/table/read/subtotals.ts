@@ -153,10 +153,13 @@ export class Subtotals {
     const groups = starts.map((start) => this.sums.map((sum, k) => sum - start[k]));
     if (named)
       return [...groups, below()].some((sums) => this.matchingDigits(row, sums, true) > 0) ? 'total' : 'suspect';
-    if (!groups.some((sums) => this.matchingDigits(row, sums, false) > 0)) return 'data';
+    const matched = groups.filter((sums) => this.matchingDigits(row, sums, false) > 0);
+    if (matched.length === 0) return 'data';
     if (/^(all|sums?)\b/i.test(textOf(labelIn(row)))) return 'total';
-    const convincing = groups.find((sums) => this.matchingDigits(row, sums, false) >= CONVINCING_DIGITS);
+    const convincing = matched.find((sums) => this.matchingDigits(row, sums, false) >= CONVINCING_DIGITS);
     // The third row of a steady rise from zero is the sum of the first two.
-    return convincing ? (convincing[this.columns.length] > 2 ? 'total' : 'suspect') : 'perhaps';
+    const hasThreeRows = (sums: Sums): boolean => sums[this.columns.length] > 2;
+    if (convincing && hasThreeRows(convincing)) return 'total';
+    return convincing || matched.some(hasThreeRows) ? 'suspect' : 'perhaps';
   }
 }
