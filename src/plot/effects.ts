@@ -4,7 +4,8 @@ import type { Effect, Fit } from '../regression/index.js';
 import { labelOf } from './points.js';
 
 const ROW_HEIGHT = 20;
-const LETTER_WIDTH = 6;
+const LETTER_WIDTH = 7;
+const TICK_SPACING = 70;
 const MARGINS = { marginTop: 6, marginBottom: 40, marginRight: 20 };
 
 /** An effect is marked as clear below this q. */
@@ -25,7 +26,8 @@ function plotOf(
   effects: Effect[],
   { width = 480, clear = '#0072b2', unclear = '#888' }: EffectPlotOptions,
 ): PlotOptions {
-  const labels = effects.map(({ part }) => labelOf(part, Math.floor((0.45 * width) / LETTER_WIDTH)));
+  const labels = effects.map(({ part }) => labelOf(part, Math.floor(width / 2 / LETTER_WIDTH)));
+  const marginLeft = 10 + LETTER_WIDTH * Math.max(...labels.map(({ length }) => length));
   const rows = effects.map((effect, place) => ({ ...effect, place }));
   const isClear = ({ q }: Effect): boolean => q !== null && q < CLEAR;
   const marksOf = (some: Effect[], colour: string, fill: string): NonNullable<PlotOptions['marks']> => [
@@ -39,15 +41,15 @@ function plotOf(
     width,
     height: MARGINS.marginTop + MARGINS.marginBottom + ROW_HEIGHT * effects.length,
     ...MARGINS,
-    marginLeft: 16 + LETTER_WIDTH * Math.max(...labels.map(({ length }) => length)),
+    marginLeft,
     x: {
-      label: 'Change in the mean share',
-      labelAnchor: 'center',
+      label: 'Change in percentage points',
+      labelAnchor: 'right',
       labelArrow: 'none',
-      ticks: 4,
+      ticks: Math.max(2, (width - marginLeft) / TICK_SPACING),
       grid: true,
       inset: 8,
-      tickFormat: (value: number) => `${Number(value.toPrecision(3))}`,
+      tickFormat: (value: number) => `${Number((100 * value).toPrecision(3))}`,
     },
     // By place, as two names may have one label.
     y: {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { effectPlots, plottedShares, rowsToPlot } from '../../dist/plot/index.js';
+import { effectPlots, labelOf, plottedShares, rowsToPlot } from '../../dist/plot/index.js';
 import { fit } from '../../dist/regression/index.js';
 import { sample } from './support.js';
 
@@ -41,4 +41,18 @@ it('takes the closed shares of the largest parts, in the rows that have weight',
     allParts: 3,
     allRows: 2,
   });
+});
+
+it.each([
+  ['clay', 'clay'],
+  ['f__Leptotrichiaceae; g__Sneathia', '…g__Sneathia'],
+  ['professional_and_business_services', '…business_services'],
+  ['Pneumonoultramicroscopic x', '…noultramicroscopic x'],
+])('shortens %s to whole words, if enough of it is left', (name, label) => {
+  expect(labelOf(name, 21)).toBe(label);
+});
+
+it('marks the axis of effects in percentage points', () => {
+  const [{ plot }] = effectPlots({ effects: [{ part: 'a', term: 'z', estimate: 0.07, lower: 0, upper: 0.1, q: 1 }] });
+  expect([plot.x.label, plot.x.tickFormat(0.07)]).toEqual(['Change in percentage points', '7']);
 });
