@@ -1,17 +1,14 @@
+import { isAmbiguous, parseDecimal } from '../ui/decimal.js';
 import { byId } from '../ui/dom.js';
 import { showNumber } from '../ui/format.js';
 import { type Triple, tripleOf } from '../ui/triangle.js';
 
-const DECIMAL = /^(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
-/** Such as 1,500, whose comma may mark either thousands or decimals. */
-const AMBIGUOUS = /^[1-9]\d{0,2},\d{3}$/;
-
 /** Reads a number with either decimal mark, or a fraction. Gives the weight, or what is wrong with the text. */
 export function parseWeight(text: string): number | string {
   const terms = text.split('/').map((term) => term.trim());
-  const unclear = terms.find((term) => AMBIGUOUS.test(term));
+  const unclear = terms.find(isAmbiguous);
   if (unclear) return `Write ${unclear} as ${unclear.replace(',', '')} or as ${unclear.replace(',', '.')}.`;
-  const [above, below = 1] = terms.map((term) => (DECIMAL.test(term) ? Number(term.replace(',', '.')) : NaN));
+  const [above, below = 1] = terms.map(parseDecimal);
   const weight = above / below;
   if (terms.length <= 2 && weight > 0 && weight < Infinity) return weight;
   return 'Each weight must be a number above 0, such as 0.5 or 1/3. Only their ratios matter.';

@@ -1,81 +1,100 @@
-import { type Fit, fit, predict, residuals, saveModel } from 'continuous-categorical/regression';
+import { plottedShares } from 'continuous-categorical/plot';
+import { type Fit, type Outliers, outliers, predict, saveModel } from 'continuous-categorical/regression';
 import {
   addColumns,
   type Content,
-  collectData,
+  type Field,
+  modelParts,
   modelPredictors,
-  numericColumns,
+  type Rows,
+  rowNamer,
   type Table,
   writeTable,
 } from 'continuous-categorical/table';
-import { showCount } from '../ui/format.js';
 import type { Report } from '../ui/worker-side.js';
+import { fitTable } from './fitting.js';
 import { openSource } from './open.js';
-import { Tally } from './tally.js';
-import type { Choice, Scores, Source } from './types.js';
+import type { Choice, Scores, Source, UnusualRow } from './types.js';
+import { notesInPage } from './wording.js';
 
-/** As the reference, a rare part would drown every other part's coefficients in its own uncertainty. */
-function largestPart(parts: readonly string[], x: Float64Array): string {
-  const totals = new Float64Array(parts.length);
-  for (let at = 0; at < x.length; at++) totals[at % parts.length] += x[at];
-  return parts[totals.indexOf(totals.reduce((a, b) => Math.max(a, b)))];
+const MOST_UNUSUAL = 100;
+const PLOTTED_PARTS = 6;
+
+async function csvOf(content: Content): Promise<Blob> {
+  const pieces: Blob[] = [];
+  for await (const piece of writeTable(content, 'csv', { semicolons: true })) pieces.push(new Blob([piece]));
+  return new Blob(pieces, { type: 'text/csv' });
 }
 
-async function fitTable(table: Table, choice: Choice, report: Report): Promise<Fit> {
-  const { parts, predictors, categorical, ridge, skipInvalid } = choice;
-  const data = await collectData(table, { parts, predictors, categorical, onInvalid: skipInvalid ? 'skip' : 'stop' });
-  report(`Fitting ${showCount(data.x.length / parts.length)} rows of ${showCount(parts.length)} parts…`);
-  return fit(data, { close: true, ridge, reference: largestPart(data.parts, data.x) });
-}
-
-/** The column of text whose first rows differ the most and, of equals, the one that reads most like names. */
-function labelColumnOf(table: Table): number | undefined {
-  const numeric = new Set(numericColumns(table));
-  const ranked = [...table.fields.keys()]
-    .filter((column) => !numeric.has(column))
-    .map((column) => {
-      const cells = Array.from(table.preview.columns[column].slice(0, 200), (cell) => String(cell ?? ''));
-      return { column, distinct: new Set(cells).size, wordy: cells.filter((cell) => /\p{L}{3}/u.test(cell)).length };
-    })
-    .sort((a, b) => b.distinct - a.distinct || b.wordy - a.wordy);
-  return ranked[0]?.distinct > 1 ? ranked[0].column : undefined;
-}
-
-/** The table with each row's log-likelihood and fitted shares, which also go to the tally as it is read. */
-function scoredTable(table: Table, model: Fit, choice: Choice, tally: Tally): Content {
-  const onInvalid = choice.skipInvalid ? 'keep' : 'stop';
-  const selection = { parts: choice.parts, predictors: modelPredictors(table, model), onInvalid } as const;
-  const names = ['log_likelihood', ...model.parts.map((part) => `mean_${part}`)];
-  return addColumns(table, selection, names, async (rows) => {
-    const data = { x: rows.x, predictors: rows.predictors };
-    const { mean, logLikelihood = [] } = await predict(model, data, { close: true });
-    const standardisedResiduals = await residuals(model, data, { close: true, type: 'standardised' });
-    tally.add(rows, { mean, logLikelihood, standardisedResiduals });
-    return [logLikelihood, mean];
+/** Effects or coefficients as a table, with the decimal mark of the one that they came from. */
+function tableOf<Entry extends { part: string; term: string }>(
+  entries: Entry[],
+  numbers: (keyof Entry & string)[],
+  source: Table,
+): Content {
+  const keys: (keyof Entry & string)[] = ['part', 'term', ...numbers];
+  const notation = source.fields.find((field) => field.notation)?.notation;
+  const fields = keys.map((key, i): Field => {
+    return {
+      name: key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+      type: i < 2 ? 'text' : 'float64',
+      notation,
+    };
   });
+  const columns = keys.map((key) => entries.map((entry) => entry[key] as string | number | null));
+  return { fields, blocks: [{ length: entries.length, columns, lines: entries.map((_, row) => row + 1) }] };
+}
+
+/** The table with each row's scores and fitted shares, and its most unusual rows. */
+async function scoreTable(whole: Table, model: Fit, choice: Choice): Promise<{ csv: Blob; unusual: UnusualRow[] }> {
+  const { table, parts } = await modelParts(whole, model, choice.parts.map((column) => `@${column + 1}`).join());
+  const nameOf = rowNamer(table, parts);
+  const unusual: UnusualRow[] = [];
+
+  function keepUnusual(rows: Rows, { score, p, part, observed, expected }: Outliers): void {
+    for (let row = 0; row < rows.length; row++) {
+      if (!(score[row] > (unusual[MOST_UNUSUAL - 1]?.score ?? -Infinity))) continue;
+      const shares = { part: model.parts[part[row]], observed: observed[row], expected: expected[row] };
+      unusual.push({ name: nameOf(rows, row), score: score[row], p: p[row], ...shares });
+      unusual.sort((a, b) => b.score - a.score).splice(MOST_UNUSUAL);
+    }
+  }
+
+  const onInvalid = choice.skipInvalid ? 'keep' : 'stop';
+  const names = ['outlier_score', 'outlier_p', 'log_likelihood', ...model.parts.map((part) => `mean_${part}`)];
+  const scored = addColumns(
+    table,
+    { parts, predictors: modelPredictors(table, model), onInvalid },
+    names,
+    async (rows) => {
+      const data = { x: rows.x, predictors: rows.predictors };
+      const { mean, logLikelihood = [] } = await predict(model, data, { close: true });
+      const found = await outliers(model, data, { close: true });
+      keepUnusual(rows, found);
+      return [found.score, found.p, logLikelihood, mean];
+    },
+  );
+  return { csv: await csvOf(scored), unusual };
 }
 
 /** Reads the file twice, so that only the chosen columns are ever held whole. */
 export async function fitAndScore(source: Source, choice: Choice, report: Report): Promise<Scores> {
-  const model = await fitTable((await openSource(source, 'Reading', report)).table, choice, report);
-  const { table } = await openSource(source, 'Scoring', report);
-  const labelColumn = labelColumnOf(table);
-  const tally = new Tally(model, labelColumn);
-  const pieces: Blob[] = [];
-  const scored = scoredTable(table, model, choice, tally);
-  for await (const piece of writeTable(scored, 'csv', { semicolons: true })) pieces.push(new Blob([piece]));
+  const { table } = await openSource(source, 'Reading', report);
+  const { model, data, badRows } = await fitTable(table, choice, report);
+  const secondPass = (await openSource(source, 'Scoring', report)).table;
+  const { csv, unusual } = await scoreTable(secondPass, model, choice);
+  const { parts, predictors, link, rows, clusters, effects, tests, spread, reference, coefficients } = model;
   return {
-    rows: model.rows,
-    parts: model.parts.length,
-    logLikelihood: tally.logLikelihood,
-    relativeSpread: tally.relativeSpread,
-    reference: model.reference,
-    coefficients: model.coefficients,
-    labelName: labelColumn === undefined ? undefined : table.fields[labelColumn].name.trim() || 'Name',
-    leastLikely: tally.leastLikely,
-    plotted: tally.plotted,
-    notes: [...table.notes, ...model.notes],
-    csv: new Blob(pieces, { type: 'text/csv' }),
-    model: saveModel(model),
+    fit: { parts, predictors, link, rows, clusters, effects, tests, spread, reference, coefficients },
+    plotted: await plottedShares(data, (some) => predict(model, some), { parts: PLOTTED_PARTS }),
+    unusual,
+    badRows,
+    notes: [...new Set([...notesInPage([...table.noteDetails, ...secondPass.noteDetails]), ...model.notes])],
+    downloads: {
+      scores: csv,
+      effects: await csvOf(tableOf(effects, ['estimate', 'lower', 'upper', 'p', 'q'], table)),
+      coefficients: await csvOf(tableOf(coefficients, ['estimate', 'se', 'adjustedSe', 'p'], table)),
+      model: new Blob([saveModel(model)], { type: 'application/json' }),
+    },
   };
 }

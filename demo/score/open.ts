@@ -10,11 +10,12 @@ export interface Opened {
 }
 
 /** Starts a pass over the table, whose progress is reported under this verb. */
-export async function openSource({ file, metadata, options }: Source, verb: string, report: Report): Promise<Opened> {
-  const own = await openTable(file, {
+export async function openSource(source: Source, verb: string, report: Report): Promise<Opened> {
+  const { files, metadata, key, options } = source;
+  const own = await openTable(files.length === 1 ? files[0] : files, {
     ...options,
     onProgress: ({ rows, fraction }) => report(`${verb} row ${showCount(rows)}…`, fraction),
   });
-  const table = metadata ? await joinMetadata(own, await openTable(metadata)) : own;
+  const table = metadata ? await joinMetadata(own, await openTable(metadata), { key }) : own;
   return { table, ownColumns: own.fields.length };
 }

@@ -46,14 +46,20 @@ export class Picker {
     }
   }
 
+  /** Ticks these columns and no others. Does not count as a change by the visitor. */
+  replace(columns: number[]): void {
+    this.set(this.chosen, false);
+    this.set(columns, true);
+    this.lastPressed = undefined;
+  }
+
   tickOffered(): void {
     this.set(this.offered, true);
     this.onChange();
   }
 
   clear(): void {
-    this.set(this.chosen, false);
-    this.lastPressed = undefined;
+    this.replace([]);
     this.onChange();
   }
 

@@ -1,20 +1,29 @@
-import type { Coefficient } from 'continuous-categorical/regression';
-import type { OpenOptions } from 'continuous-categorical/table';
+import type { PlottedShares } from 'continuous-categorical/plot';
+import type { Fit, Link } from 'continuous-categorical/regression';
+import type { OpenOptions, Shape } from 'continuous-categorical/table';
 
 export interface Source {
-  file: File;
+  /** They are read as one table. */
+  files: File[];
   /** More columns for the same samples, matched by name. */
   metadata: File | undefined;
-  options: Pick<OpenOptions, 'transpose' | 'decimal' | 'sheet' | 'header' | 'encoding' | 'keepTotals'>;
+  /** The column of those names, if it is not to be guessed. */
+  key: string | undefined;
+  options: Shape & Pick<OpenOptions, 'transpose' | 'decimal' | 'sheet' | 'header' | 'encoding' | 'keepTotals'>;
 }
 
-/** Columns by their indices. */
+/** Columns are given by their indices. */
 export interface Choice {
   parts: number[];
   predictors: number[];
   /** Those numeric predictors that are codes for categories. */
   categorical: number[];
-  ridge: number;
+  cluster: number | undefined;
+  link: Link;
+  /** It takes the place of `predictors`. */
+  formula: string | undefined;
+  top: number | undefined;
+  ridge: number | undefined;
   skipInvalid: boolean;
 }
 
@@ -32,39 +41,41 @@ export interface Outline {
   /** The first cells of the first rows. */
   corner: string[][];
   notes: string[];
+  /** Why there are no likely parts. It often names the reading option that the file needs. */
+  doubts: string[];
 }
 
-export interface UnlikelyRow {
-  /** In the file, from 1. */
-  line: number;
-  label: string;
-  logLikelihood: number;
-  /** The part whose share is furthest from its fitted one. */
+export interface UnusualRow {
+  /** Its line in the file, and its label. */
+  name: string;
+  score: number;
+  p: number;
+  /** The part that is most out of line, with its shares. */
   part: string;
   observed: number;
-  fitted: number;
+  expected: number;
 }
 
-/** Shares of the largest parts, largest first, for rows spread evenly over the table. */
-export interface PlottedRows {
-  parts: string[];
-  observed: number[][];
-  fitted: number[][];
-}
+export const DOWNLOADS = ['scores', 'effects', 'coefficients', 'model'] as const;
 
 export interface Scores {
-  rows: number;
-  parts: number;
-  logLikelihood: number;
-  /** The root mean square of the residuals, each over the model's standard deviation. */
-  relativeSpread: number;
-  reference: string;
-  coefficients: Coefficient[];
-  /** The column that names the rows, if there is one. */
-  labelName: string | undefined;
-  leastLikely: UnlikelyRow[];
-  plotted: PlottedRows;
+  fit: Pick<
+    Fit,
+    | 'parts'
+    | 'predictors'
+    | 'link'
+    | 'rows'
+    | 'clusters'
+    | 'effects'
+    | 'tests'
+    | 'spread'
+    | 'reference'
+    | 'coefficients'
+  >;
+  plotted: PlottedShares;
+  unusual: UnusualRow[];
+  /** The place and the cause of each row that was left out. */
+  badRows: string[];
   notes: string[];
-  csv: Blob;
-  model: string;
+  downloads: Record<(typeof DOWNLOADS)[number], Blob>;
 }

@@ -4,13 +4,12 @@ import { fitAndScore } from './fit-and-score.js';
 import { openSource } from './open.js';
 import { outlineOf } from './outline.js';
 import type { Outline, ScoreRequest, Scores } from './types.js';
-import { remedyInPage } from './wording.js';
+import { errorInPage } from './wording.js';
 
 answer<ScoreRequest, Outline | Scores>(async ({ source, choice }, report) => {
   try {
     return choice ? await fitAndScore(source, choice, report) : outlineOf(await openSource(source, 'Reading', report));
   } catch (error) {
-    if (!(error instanceof TableError && error.remedy)) throw error;
-    throw new Error([error.problem, remedyInPage(error)].join(' ').trim());
+    throw error instanceof TableError ? new Error(errorInPage(error)) : error;
   }
 });

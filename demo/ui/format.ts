@@ -5,6 +5,11 @@ export function showCount(count: number): string {
   return WHOLE.format(count);
 }
 
+/** Such as 1 row or 1,200 rows. */
+export function showCounted(count: number, noun: string): string {
+  return `${showCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 /** Such as 1.25M. */
 export function showRate(rate: number): string {
   return COMPACT.format(rate);

@@ -1,92 +1,81 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
-import Papa from 'papaparse';
+// What Score shows and hands over after a fit.
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { evaluateSync } from '../../src/index.js';
-import { fit, loadModel, predict } from '../../src/regression/index.js';
-import { writeTable } from '../../src/table/index.js';
-import {
-  cellsOf,
-  expectAllNamed,
-  expectNoSidewaysScroll,
-  figuresOf,
-  press,
-  resultsOf,
-  textOf,
-  usePlayground,
-} from './support.js';
+import { SAMPLE } from '../../demo/score/files.js';
+import { fit, loadModel, outliers, predict } from '../../src/regression/index.js';
+import { drop, errorOf, filesOf, fill, fitted, opened, parse, rowsOf, tick } from './score-support.js';
+import { expectAllNamed, expectNoSidewaysScroll, figuresOf, press, textOf, usePlayground } from './support.js';
 
 const playground = usePlayground();
+const { upload, download } = filesOf(playground);
 
-const parse = (text) => Papa.parse(text, { header: true, skipEmptyLines: true }).data;
 const sum = (values) => values.reduce((a, b) => a + b);
 const closed = (amounts) => amounts.map((amount) => amount / sum(amounts));
-const tickedIn = (page, id) => page.$$eval(`#${id} :checked`, (boxes) => boxes.map(({ name }) => name));
-const tick = (page, id, name) => press(page, `#${id} [name=${JSON.stringify(name)}]`, 'Space');
-const errorOf = async (page) => (await page.waitForSelector('#score-error:not(:empty)')).evaluate((p) => p.textContent);
+const linesOf = (count, line) => Array.from({ length: count }, (_, row) => `${line(row)}\n`).join('');
 
-async function upload(page, name, contents, input = '#file') {
-  writeFileSync(join(playground.scratch, name), contents);
-  await (await page.$(input)).uploadFile(join(playground.scratch, name));
+/** A figure in the page has three digits. */
+function expectShown(text, value) {
+  expect(Math.abs(Number.parseFloat(text) / value - 1)).toBeLessThan(0.0051);
 }
 
-const opened = (page) => resultsOf(page, 'score', '#score-choices');
+/** The words that lie on more than one line, and the cells that are not wholly on the screen. */
+const faultsOfLayout = (page) =>
+  page.$eval('#score-results', (results) => {
+    const texts = document.createTreeWalker(results, NodeFilter.SHOW_TEXT);
+    const broken = [];
+    while (texts.nextNode()) {
+      for (const { 0: word, index } of texts.currentNode.data.matchAll(/\p{L}+/gu)) {
+        const range = new Range();
+        range.setStart(texts.currentNode, index);
+        range.setEnd(texts.currentNode, index + word.length);
+        if (new Set(Array.from(range.getClientRects(), ({ top }) => top)).size > 1) broken.push(word);
+      }
+    }
+    const outside = [...results.querySelectorAll('td')].filter(
+      (cell) => cell.getBoundingClientRect().right > innerWidth,
+    );
+    return [...broken, ...outside.map(({ textContent }) => textContent)];
+  });
 
-async function fitted(page) {
-  await press(page, '#fit');
-  await resultsOf(page, 'score');
-}
-
-async function download(page, link) {
-  const session = await page.browser().target().createCDPSession();
-  const downloadPath = playground.scratch;
-  await session.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath, eventsEnabled: true });
-  const begun = new Promise((resolve) => session.once('Browser.downloadWillBegin', resolve));
-  const ended = new Promise((resolve) =>
-    session.on('Browser.downloadProgress', ({ state }) => state !== 'inProgress' && resolve(state)),
-  );
-  await press(page, link);
-  expect(await ended).toBe('completed');
-  await session.detach();
-  const name = (await begun).suggestedFilename;
-  return { name, text: readFileSync(join(downloadPath, name), 'utf8') };
-}
-
-it('fits the sample on a phone without WebGPU, and hands over the scores and the model', async () => {
+it('fits the sample on a phone without WebGPU, as the library does', async () => {
   const page = await playground.open('score', { webgpu: false, width: 360 });
   expect(await textOf(page, '#drop-zone')).toMatch(/Bureau of Labor\s+Statistics/);
   await press(page, '#use-sample');
   await opened(page);
-  await tick(page, 'predictors', 'education_and_health_services');
+  expect(await textOf(page, '#reading-notes')).toBe(SAMPLE.note);
   await fitted(page);
 
   const months = parse(readFileSync('node_modules/vega-datasets/data/us-employment.csv', 'utf8'));
-  const parts = ['goods_producing', 'private_service_providing', 'government'];
+  const { parts } = SAMPLE;
   const shares = months.map((month) => closed(parts.map((part) => Number(month[part]))));
-  const data = {
-    parts,
-    x: shares.flat(),
-    predictors: { construction: months.map((month) => Number(month.construction)) },
-  };
-  const model = await fit(data, { reference: parts[1] });
+  const data = { parts, x: shares.flat(), predictors: { month: months.map(({ month }) => month) } };
+  const largest = parts.indexOf('trade_transportation_utilties');
+  const model = await fit(data, { reference: parts[largest] });
   const { mean, logLikelihood } = await predict(model, data);
+  const { score, part } = await outliers(model, data);
 
-  expect(await figuresOf(page, '#score-figures')).toMatchObject({
-    'Rows of 3 parts': '120',
-    'Total log-likelihood': model.logLikelihood.toFixed(2),
-    'Mean log-likelihood': (model.logLikelihood / 120).toFixed(4),
-  });
-  expect(await textOf(page, '#score-notes')).toMatch(/tighter than a CC/);
-  const [, ...coefficients] = await cellsOf(page, '#coefficients');
-  expect(coefficients.map((cells) => cells.slice(0, 2))).toEqual(model.coefficients.map((c) => [c.part, c.term]));
-  for (const [i, { estimate, se }] of model.coefficients.entries()) {
-    expect(coefficients[i][2] / estimate).toBeCloseTo(1, 2.9);
-    expect(coefficients[i][3] / se).toBeCloseTo(1, 2.9);
+  expect(await page.$$eval('#score-results h2', (all) => all.slice(0, 3).map((h2) => h2.textContent))).toEqual([
+    'The fit',
+    'Effects',
+    'The most unusual rows',
+  ]);
+  expect(await textOf(page, '#fit-summary')).toBe('us-employment.csv: 120 rows, with 11 parts, fitted on month.');
+  expect(await figuresOf(page, '#tests')).toEqual({ 'Does month change the shares at all?': 'p < 0.001' });
+  const effects = await rowsOf(page, 'effects');
+  expect(effects.map((cells) => cells.slice(0, 2))).toEqual(model.effects.map((e) => [e.part, 'month (per year)']));
+  for (const [i, { estimate, lower, upper }] of model.effects.entries()) {
+    const shown = [effects[i][2], ...effects[i][3].split(' to ')];
+    for (const [k, value] of [estimate, lower, upper].entries()) expectShown(shown[k], 100 * 365.25 * value);
   }
-  const lowest = [...months.keys()].sort((a, b) => logLikelihood[a] - logLikelihood[b]).slice(0, 10);
-  expect((await cellsOf(page, '#least-likely')).slice(1).map((cells) => cells.slice(0, 3))).toEqual(
-    lowest.map((row) => [`${row + 2}`, months[row].month, logLikelihood[row].toFixed(3)]),
+  const coefficients = await rowsOf(page, 'coefficients');
+  for (const [i, { part, term, estimate, adjustedSe }] of model.coefficients.entries()) {
+    expect(coefficients[i].slice(0, 2)).toEqual([part, term]);
+    expectShown(coefficients[i][2], estimate);
+    expectShown(coefficients[i][3], adjustedSe);
+  }
+  const mostUnusual = [...months.keys()].sort((a, b) => score[b] - score[a]).slice(0, 10);
+  expect((await rowsOf(page, 'unusual')).map((cells) => [cells[0], cells[1], cells[3]])).toEqual(
+    mostUnusual.map((row) => [`line ${row + 2}, "${months[row].month}"`, score[row].toPrecision(3), parts[part[row]]]),
   );
 
   // The largest part has the first panel, where across and up are linear in its fitted and observed shares.
@@ -96,158 +85,153 @@ it('fits the sample on a phone without WebGPU, and hands over the scores and the
   const rescaled = (values) =>
     values.map((v) => (v - Math.min(...values)) / (Math.max(...values) - Math.min(...values)));
   const near = (values) => rescaled(values).map((value) => expect.closeTo(value, 3));
-  expect(rescaled(dots.map(([across]) => across))).toEqual(near(months.map((_, row) => mean[3 * row + 1])));
-  expect(rescaled(dots.map(([, down]) => -down))).toEqual(near(shares.map((row) => row[1])));
+  expect(rescaled(dots.map(([across]) => across))).toEqual(near(months.map((_, row) => mean[11 * row + largest])));
+  expect(rescaled(dots.map(([, down]) => -down))).toEqual(near(shares.map((row) => row[largest])));
   expect(await page.$$eval('#ternary-plot circle', (circles) => circles.length)).toBe(240);
+  expect(await page.$$eval('#effects-plot circle', (circles) => circles.length)).toBe(11);
 
-  const { name, text } = await download(page, '#download-scores');
-  const scores = parse(text);
-  expect([name, scores.length]).toEqual(['us-employment-scores.csv', 120]);
-  for (const [row, month] of months.entries()) {
-    expect(scores[row]).toMatchObject(month);
-    expect(Number(scores[row].log_likelihood)).toBeCloseTo(logLikelihood[row], 8);
-    expect(Number(scores[row].mean_government)).toBeCloseTo(mean[3 * row + 2], 8);
+  const scores = parse(await download(page, 'us-employment-scores.csv'));
+  expect(scores).toMatchObject(months);
+  for (const row of months.keys()) {
+    expect(Number(scores[row].log_likelihood)).toBeCloseTo(logLikelihood[row], 7);
+    expect(Number(scores[row].outlier_score)).toBeCloseTo(score[row], 5);
+    expect(Number(scores[row].mean_government)).toBeCloseTo(mean[11 * row + 10], 8);
   }
-  const saved = loadModel((await download(page, '#download-model')).text);
+  const savedEffects = parse(await download(page, 'us-employment-effects.csv'));
+  expectShown(savedEffects[0].estimate, model.effects[0].estimate);
+  const saved = loadModel(await download(page, 'us-employment-model.json'));
   expect((await predict(saved, data)).mean[0]).toBeCloseTo(mean[0], 8);
+
+  await press(page, '#coefficients-card summary');
+  expect(await faultsOfLayout(page)).toEqual([]);
   await expectNoSidewaysScroll(page);
   await expectAllNamed(page);
 });
 
-it('takes a dropped file, whose text stays text in the page and in the download', async () => {
-  const [markup, formula] = ['<img src=x onerror=alert(1)>', '=HYPERLINK(1)'];
-  const file = `<i>name</i>,<b>a</b>,b\n${markup},1,0\n${formula},1,3\nplain,1,3\n`;
+it('fits with clusters, the logit link, a formula and the largest parts, and states them', async () => {
+  const rows = Array.from({ length: 36 }, (_, row) => ({
+    site: `s${row % 9}`,
+    group: row % 9 < 4 ? 'old' : 'young',
+    depth: 1 + ((row * 7) % 11),
+    amounts: [60 + 3 * (row % 9) + (row % 5), 30 + ((row * 5) % 7), 1 + (row % 3), 2],
+  }));
   const page = await playground.open('score');
-  await page.$eval(
-    '#drop-zone',
-    (zone, text) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], '<u>name.csv'));
-      zone.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+  const text = linesOf(36, (row) => Object.values(rows[row]).join());
+  await upload(page, 'soil.csv', `site,group,depth,a,b,c,d\n${text}`);
+  await opened(page);
+  await press(page, '#all-parts');
+  await tick(page, 'parts', 'depth');
+  await page.select('#cluster', '0');
+  await page.select('#link', 'logit');
+  await fill(page, '#top', '2');
+  await fill(page, '#formula', 'group + log(depth - 1)');
+  await press(page, '#fit');
+  expect(await errorOf(page)).toMatch(/^soil\.csv: line 2: the column "depth" is 1, for which/);
+  await fill(page, '#formula', 'Group + log(depth)');
+  await fitted(page);
+
+  const columnOf = (name) => rows.map((row) => row[name]);
+  const model = await fit(
+    {
+      parts: ['a', 'b', 'other'],
+      x: rows.flatMap(({ amounts: [a, b, c, d] }) => [a, b, c + d]),
+      predictors: { Group: columnOf('group'), depth: columnOf('depth') },
+      clusters: columnOf('site'),
     },
-    file,
+    { close: true, link: 'logit', formula: 'Group + log(depth)', reference: 'a' },
   );
+  const coefficients = parse(await download(page, 'soil-coefficients.csv'));
+  expect(coefficients.map(({ part, term, estimate, se }) => [part, term, Number(estimate), Number(se)])).toEqual(
+    model.coefficients.map((c) => [c.part, c.term, expect.closeTo(c.estimate, 8), expect.closeTo(c.se, 8)]),
+  );
+  expect(await textOf(page, '#fit-summary')).toBe(
+    'soil.csv: 36 rows in 9 clusters, with 3 parts, fitted on Group and depth. Clusters: site. Link: Logit. Largest parts: 2. Formula: Group + log(depth).',
+  );
+  expect(await textOf(page, '#baselines')).toBe('The baseline of Group is old.');
+});
+
+it('keeps the text of a file as text, in the page and in the download', async () => {
+  const [markup, formula] = ['<img src=x onerror=alert(1)>', '=HYPERLINK(1)'];
+  const page = await playground.open('score');
+  await drop(page, { 'name.csv': `<i>name</i>,<b>a</b>,b\n${markup},1,0\n${formula},1,3\nplain,1,2\nlast,2,3\n` });
   await opened(page);
   await press(page, '#all-parts');
   await fitted(page);
-
-  // The mean is a half, so the fit is uniform: density 1 and variance 1/12, against the data's 1/8.
-  const figures = await figuresOf(page, '#score-figures');
-  expect(Math.abs(figures['Total log-likelihood'])).toBe(0);
-  expect(figures['Their spread, against the CC’s']).toBe(`${Math.sqrt(12 / 8).toFixed(1)}×`);
-  expect(await textOf(page, '#file-name')).toBe('<u>name.csv');
-  expect((await cellsOf(page, '#least-likely')).map(([, label]) => label).sort()).toEqual(
-    ['<i>name</i>', markup, formula, 'plain'].sort(),
-  );
+  expect((await rowsOf(page, 'unusual')).map(([name]) => name)).toContain(`line 2, "${markup}"`);
   expect(await textOf(page, '#share-plots')).toContain('<b>a</b>');
   expect(await page.$$('#score-part :is(img, b, u, th i)')).toEqual([]);
-  const scores = parse((await download(page, '#download-scores')).text);
-  expect(scores.map((row) => row['<i>name</i>'])).toEqual([markup, `'${formula}`, 'plain']);
+  const scores = parse(await download(page, 'name-scores.csv'));
+  expect(scores.map((row) => row['<i>name</i>'])).toEqual([markup, `'${formula}`, 'plain', 'last']);
+
+  await drop(page, { '<u>name.csv': 'a,b\n1,2\n' });
+  await opened(page);
+  expect(await textOf(page, '#file-name')).toBe('<u>name.csv');
 });
 
-it('says in words what is wrong, and can leave bad rows out', async () => {
+it('plots both of two groups that alternate, and names rows by the lines of the file', async () => {
+  const rowOf = (row) =>
+    row === 2000 ? 'x,1,1,98' : `${row % 2 ? 'y,20' : 'x,70'},${20 + (row % 7)},${9 + (row % 5)}`;
   const page = await playground.open('score');
-  await upload(page, 'empty.csv', '');
-  expect(await errorOf(page)).toMatch(/^empty\.csv: .*empty/);
-
-  await upload(page, 'soil.csv', 'a;b;c;flat\n0,5;0,5;0;1\n0,1;oops;0,1;1\n0,2;0,1;0,7;1\n0,2;0,6;0,2;1\n');
+  // A stride of 2 would fit so many rows into the plots. The padding spreads them over several blocks.
+  const text = linesOf(4000, (row) => `${rowOf(row)},${'n'.repeat(600)}`);
+  await upload(page, 'groups.csv', `A title\n\ngroup,a,b,c,remark\n${text}`);
   await opened(page);
-  await press(page, '#no-parts');
-  await press(page, '#fit');
-  expect(await errorOf(page)).toBe('Tick at least two parts.');
-
-  await page.click('#parts [name=a]');
-  await page.keyboard.down('Shift');
-  await page.click('#parts [name=c]');
-  await page.keyboard.up('Shift');
-  await press(page, '#fit');
-  expect(await errorOf(page)).toMatch(/line 3, column "b": "oops" is not a number.* tick “Leave out bad rows”\.$/);
-
-  await press(page, '#skip-invalid', 'Space');
-  await tick(page, 'predictors', 'flat');
-  await press(page, '#fit');
-  expect(await errorOf(page)).toMatch(/^The column "flat"/);
-
-  await tick(page, 'predictors', 'flat');
+  await tick(page, 'predictors', 'group');
   await fitted(page);
-  expect(await textOf(page, '#score-notes')).toMatch(/1 invalid row/);
-  // With no predictor, the fitted shares are the average ones, and the logits are the intercepts.
-  const scores = parse((await download(page, '#download-scores')).text);
-  expect(scores.map(({ mean_b }) => mean_b && Number(mean_b.replace(',', '.')).toFixed(6))).toEqual([
-    '0.400000',
-    '',
-    '0.400000',
-    '0.400000',
-  ]);
-  const [a, c] = (await cellsOf(page, '#coefficients')).slice(1).map((cells) => Number(cells[2]));
-  const [lowest] = evaluateSync({ parts: 3, eta: [a, 0, c], x: [0.2, 0.1, 0.7] }, ['logLikelihood']).logLikelihood;
-  expect((await cellsOf(page, '#least-likely'))[1]).toEqual(['4', lowest.toFixed(3), 'c', '70.0%', '30.0%']);
+  const across = await page.$$eval('#share-plots figure:first-child circle', (all) =>
+    all.map((dot) => dot.getAttribute('cx')),
+  );
+  const counts = Object.values(Object.groupBy(across, (place) => place)).map(({ length }) => length);
+  expect([counts.length, sum(counts)]).toEqual([2, 2000]);
+  expect(Math.min(...counts)).toBeGreaterThan(900);
+  expect(await textOf(page, '#plots-note')).toContain('2,000 rows from all over the table');
+  expect((await rowsOf(page, 'unusual'))[0][0]).toMatch(/^line 2004\b/);
 });
 
-it('reads parts as rows, with predictors from a second file', async () => {
+it.each([
+  ['its parts', 'a;b;depth\n0,5;0,5;1\n0,1;0,9;2\n0,2;0,8;3\n0,7;0,3;4\n'],
+  ['a predictor', 'a;b;depth\n5;5;1,5\n1;9;2,5\n2;8;3\n7;3;4\n'],
+])('writes decimal commas and semicolons for a file that has them in %s', async (_, text) => {
   const page = await playground.open('score');
-  await upload(page, 'taxa.tsv', 'taxon\ts1\ts2\ts3\ts4\nt1\t1\t3\t5\t9\nt2\t9\t7\t5\t1\n');
-  await opened(page);
-  await press(page, 'summary');
-  await press(page, '#transpose', 'Space');
-  await opened(page);
-  await upload(page, 'samples.csv', 'sample,site\ns4,2\ns3,2\ns2,1\ns1,1\n', '#metadata');
+  await upload(page, 'commas.csv', text);
   await opened(page);
   await press(page, '#all-parts');
-  await tick(page, 'predictors', 'site');
-  await tick(page, 'categorical', 'site');
-  expect(await tickedIn(page, 'parts')).toEqual(['t1', 't2']);
+  await tick(page, 'predictors', 'depth');
   await fitted(page);
-  expect((await cellsOf(page, '#coefficients')).slice(1).map(([, term]) => term)).toEqual(['intercept', 'site=2']);
-  const scores = parse((await download(page, '#download-scores')).text);
-  expect(scores.map(({ mean_t1 }) => Number(mean_t1).toFixed(6))).toEqual(
-    [0.2, 0.2, 0.7, 0.7].map((m) => m.toFixed(6)),
+  for (const name of ['scores', 'effects', 'coefficients']) {
+    const saved = await download(page, `commas-${name}.csv`);
+    expect(saved).toMatch(/;-?\d+,\d{6}/);
+    expect(saved).not.toContain('.');
+  }
+});
+
+it('reaches every bad row and every coefficient', async () => {
+  const parts = Array.from({ length: 52 }, (_, part) => `p${part}`);
+  const good = linesOf(40, (row) => `g${row % 10},${parts.map((_, part) => 1 + ((row * part + row) % 13))}`);
+  const bad = linesOf(12, () => `g0,${parts.map((_, part) => (part === 1 ? -1 : 1))}`);
+  const page = await playground.open('score');
+  await upload(page, 'wide.csv', `group,${parts}\n${good}${bad}`);
+  await opened(page);
+  await press(page, '#all-parts');
+  await tick(page, 'predictors', 'group');
+  await press(page, '#skip-invalid', 'Space');
+  await fitted(page);
+
+  expect(await textOf(page, '#score-notes')).toContain('Bad rows left out: 12.');
+  const firstPage = await rowsOf(page, 'bad-rows');
+  await press(page, '#bad-rows [name=next]');
+  const lines = [...firstPage, ...(await rowsOf(page, 'bad-rows'))].map(
+    ([text]) => text.match(/line (\d+), column "p1"/)[1],
   );
-});
+  expect(lines).toEqual(Array.from({ length: 12 }, (_, i) => `${42 + i}`));
+  const scores = parse(await download(page, 'wide-scores.csv'));
+  expect(scores.map(({ mean_p0 }) => mean_p0 !== '')).toEqual(Array.from({ length: 52 }, (_, row) => row < 40));
 
-it('reads the formats and encodings whose code is loaded on demand', async () => {
-  const page = await playground.open('score');
-  const content = {
-    fields: [
-      { name: 'côte', type: 'float64' },
-      { name: 'forêt', type: 'float64' },
-    ],
-    blocks: [{ length: 2, lines: [2, 3], columns: [Float64Array.of(1, 3), Float64Array.of(9, 7)] }],
-  };
-  const files = { 'latin.csv': Buffer.from('côte,forêt\n1,9\n3,7\n', 'latin1') };
-  for (const format of ['parquet', 'arrow']) {
-    const pieces = [];
-    for await (const piece of writeTable(content, format)) pieces.push(piece);
-    files[`table.${format}`] = Buffer.concat(pieces);
-  }
-  for (const [name, bytes] of Object.entries(files)) {
-    await upload(page, name, bytes);
-    await opened(page);
-    expect(await textOf(page, '#file-name')).toBe(name);
-    expect((await cellsOf(page, '#preview')).flat()).toEqual(['côte', 'forêt', '1', '9', '3', '7']);
-  }
-});
-
-it('shows progress on a large file, can be cancelled, and counts rows across blocks', async () => {
-  const rows = (count) => '60,30,10\n50,30,20\n'.repeat(count / 2);
-  const page = await playground.open('score');
-  await upload(page, 'huge.csv.gz', gzipSync(`a,b,c\n${rows(4_000_000)}`, { level: 1 }));
-  await opened(page);
-  expect(await tickedIn(page, 'parts')).toEqual(['a', 'b', 'c']);
-  await press(page, '#fit');
-  await page.waitForFunction(() => document.querySelector('#score-progress').position > 0);
-  expect(await textOf(page, '#score-step')).toMatch(/^(Reading row|Fitting) [\d,]+/);
-  await press(page, '#score-cancel');
-  expect(await textOf(page, '#score-status')).toBe('Cancelled.');
-  expect(await page.evaluate('document.activeElement.id')).toBe('fit');
-  await expect.poll(() => page.workers().length, { timeout: 60_000 }).toBe(0);
-  expect(await page.$('#score-results[hidden]')).not.toBeNull();
-
-  const padded = (text) => text.replaceAll('\n', `,${'x'.repeat(100)}\n`);
-  await upload(page, 'large.csv', padded(`a,b,c\n${rows(29_000)}0,0,100\n${rows(1000)}`));
-  await opened(page);
-  await fitted(page);
-  expect((await figuresOf(page, '#score-figures'))['Rows of 3 parts']).toBe('30,001');
-  expect((await cellsOf(page, '#least-likely'))[1][0]).toBe('29,002');
-  expect(await textOf(page, '#plots-note')).toMatch(/show 1,\d+ evenly spaced rows/);
+  const all = parse(await download(page, 'wide-coefficients.csv')).map(({ part, term }) => [part, term]);
+  await press(page, '#coefficients-card summary');
+  for (let turn = 0; turn < 20; turn++) await press(page, '#coefficients [name=next]');
+  expect(await textOf(page, '#coefficients [role=status]')).toBe('501 to 510 of 510');
+  expect((await rowsOf(page, 'coefficients')).map((cells) => cells.slice(0, 2))).toEqual(all.slice(500));
+  await page.type('#coefficients input', 'g9 P50');
+  expect((await rowsOf(page, 'coefficients')).map((cells) => cells.slice(0, 2))).toEqual([['p50', 'group=g9']]);
 });

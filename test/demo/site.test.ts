@@ -11,7 +11,7 @@ it('takes the library from its built entry points alone', () => {
   const entering = (folder) => edges.filter(({ from, path }) => path.startsWith(folder) && !from.startsWith(folder));
   const ownImports = entering('dist/').filter(({ from }) => from.startsWith('demo/'));
   expect(new Set(ownImports.map(({ original }) => original))).toEqual(
-    new Set(['', '/wgsl', '/regression', '/table'].map((entry) => `continuous-categorical${entry}`)),
+    new Set(['', '/wgsl', '/regression', '/plot', '/table'].map((entry) => `continuous-categorical${entry}`)),
   );
   expect(entering('src/')).toEqual([]);
 });

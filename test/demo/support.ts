@@ -26,6 +26,7 @@ export function usePlayground() {
   const faults = [];
   let server;
   let site;
+  let context;
 
   beforeAll(async () => {
     playground.scratch = mkdtempSync(join(tmpdir(), 'playground-'));
@@ -33,6 +34,8 @@ export function usePlayground() {
     server = await serveSite(playground.scratch, 0);
     playground.url = `${server.url}hosted/here/`;
     site = await openSite({ '/': '<!doctype html>' }, IN_FIREFOX ? 'firefox' : 'chrome');
+    const downloadBehavior = { policy: 'allow', downloadPath: playground.scratch };
+    context = await site.page.browser().createBrowserContext({ downloadBehavior });
   });
   afterEach(async () => {
     for (const page of pages.splice(0)) await page.close();
@@ -45,7 +48,7 @@ export function usePlayground() {
   });
 
   async function open(part, { webgpu = true, width = 1200, touch = false, theme, before } = {}) {
-    const page = await site.page.browser().newPage();
+    const page = await context.newPage();
     pages.push(page);
     page.setDefaultTimeout(150_000);
     page.on('pageerror', (error) => faults.push(error.message));
