@@ -2,16 +2,25 @@
 
 export const DAY_MS = 86_400_000;
 
+/** DuckDB stores an infinite date or time as the largest number of its type. */
+const [INFINITE_DAYS, INFINITE_TICKS] = [2 ** 31 - 1, 2n ** 63n - 1n];
+const INFINITIES: Record<string, number | undefined> = { infinity: 1, '-infinity': -1 };
+
 export function dateText(days: number): string {
+  if (Math.abs(days) === INFINITE_DAYS) return days > 0 ? 'infinity' : '-infinity';
   return new Date(days * DAY_MS).toISOString().split('T')[0];
 }
 
 export function daysOf(date: string): number {
-  return Date.parse(date) / DAY_MS;
+  const sign = INFINITIES[date];
+  return sign ? sign * INFINITE_DAYS : Date.parse(date) / DAY_MS;
 }
 
 /** `ticks` count units of 10^−digits seconds from 1970. */
 export function timestampText(ticks: bigint, digits: number, utc: boolean): string {
+  // In nanoseconds, that number is a time in 2262.
+  if (digits < 9 && (ticks === INFINITE_TICKS || ticks === -INFINITE_TICKS))
+    return ticks > 0n ? 'infinity' : '-infinity';
   const unit = 10n ** BigInt(digits);
   const fraction = ((ticks % unit) + unit) % unit;
   const seconds = new Date(Number((ticks - fraction) / unit) * 1000).toISOString().slice(0, -5);
@@ -20,6 +29,8 @@ export function timestampText(ticks: bigint, digits: number, utc: boolean): stri
 
 /** Undefined if 64 bits of such units cannot hold the timestamp. */
 export function ticksOf(timestamp: string, digits: number): bigint | undefined {
+  const sign = INFINITIES[timestamp];
+  if (sign) return BigInt(sign) * INFINITE_TICKS;
   const [seconds, fraction = ''] = timestamp.replace('Z', '').split('.');
   const units = fraction.replace(/0+$/, '').padEnd(digits, '0');
   const ticks = BigInt(Date.parse(`${seconds}Z`) / 1000) * 10n ** BigInt(digits) + BigInt(units);

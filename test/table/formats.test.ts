@@ -158,6 +158,11 @@ it('reads pages that pass from a dictionary to plain values, with nulls in some'
   expect((await cellsOf(await open(fixture('pages.parquet')))).slice(1)).toEqual(rows);
 });
 
+it.each(['parquet', 'arrow'])("keeps DuckDB's infinite dates and times, also through %s", async (format) => {
+  const copy = await written(await open(fixture('infinite.parquet')), format);
+  expect(await csvOf(await open(copy))).toBe('day,moment\ninfinity,-infinity\n-infinity,infinity\n');
+});
+
 it("reads polars' LZ4, which has block checksums", async () => {
   expect(await partsOf(await open(fixture('polars-lz4.arrow')))).toEqual([61, 30.5, 8, 12, 58, 30, 40, 7.25, 53]);
 });
