@@ -147,15 +147,9 @@ export interface Table extends Content {
   place(block: Block, row: number, column?: number): string;
 }
 
-/** The part of a Blob that is used. */
-export interface Sliceable {
-  size: number;
-  slice(start: number, end: number): { arrayBuffer(): Promise<ArrayBuffer> };
-}
-
 export type Bytes = AsyncIterable<Uint8Array>;
 
-export type TableSource = Sliceable | ArrayBuffer | Uint8Array | ReadableStream<Uint8Array> | Bytes;
+export type TableSource = Blob | ArrayBuffer | Uint8Array | ReadableStream<Uint8Array> | Bytes;
 
 /** One of several files. Folders such as `year=2020/` in its name give it further columns. */
 export interface NamedSource {

@@ -2,7 +2,7 @@ import { CompressionType, compressionRegistry, type DataType, Message, RecordBat
 import { decompress as unpackZstd } from 'fzstd';
 import { numberedBlock, rowsPerBlock } from '../blocks.js';
 import { checkColumns, checkHeldBytes } from '../limits.js';
-import type { Block, Sliceable } from '../types.js';
+import type { Block } from '../types.js';
 import { checkListLengths } from './arrow-bounds.js';
 import { arrowType, valuesOf } from './arrow-values.js';
 import { type ByteReader, bytesAt } from './byte-reader.js';
@@ -60,7 +60,7 @@ function handleOf(size: number, readAt: ReadAt, onMessage: (message: Message) =>
 }
 
 /** A footer that lists too few batches would lose rows without a sign. */
-async function checkFooter(file: Sliceable, { footer }: { footer: RecordBatchReader['footer'] }): Promise<void> {
+async function checkFooter(file: Blob, { footer }: { footer: RecordBatchReader['footer'] }): Promise<void> {
   const tail = await bytesAt(file, file.size - TAIL_BYTES, file.size);
   const footerBytes = new DataView(tail.buffer).getInt32(0, true);
   expectSound(!!footer && footer.numRecordBatches >= 0 && footer.numRecordBatches < footerBytes, 'its footer is wrong');

@@ -1,14 +1,14 @@
-import type { Bytes, Sliceable } from '../types.js';
+import type { Bytes } from '../types.js';
 
 const CHUNK_BYTES = 2 ** 20;
 
-export async function bytesAt(file: Sliceable, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
+export async function bytesAt(file: Blob, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
   if (!(start >= 0 && start <= end && end <= file.size)) throw new Error('a part of it lies beyond its end');
   return new Uint8Array(await file.slice(start, end).arrayBuffer());
 }
 
 /** Each chunk is read while the one before it is in use. */
-export async function* chunksOf(file: Sliceable): AsyncGenerator<Uint8Array> {
+export async function* chunksOf(file: Blob): AsyncGenerator<Uint8Array> {
   let earlier: Promise<Uint8Array> | undefined;
   for (let at = 0; at < file.size; at += CHUNK_BYTES) {
     const next = bytesAt(file, at, Math.min(file.size, at + CHUNK_BYTES));

@@ -1,5 +1,5 @@
 import { checkHeldBytes } from '../limits.js';
-import type { Bytes, Sliceable, TableSource } from '../types.js';
+import type { Bytes, TableSource } from '../types.js';
 import { ByteReader, chunksOf } from './byte-reader.js';
 
 /** Not every browser's streams can be iterated. */
@@ -17,7 +17,7 @@ export class Input {
   bytes: ByteReader;
   packed = false;
   private readonly original: ByteReader;
-  private readonly file: Sliceable | undefined;
+  private readonly file: Blob | undefined;
   private consumed = 0;
 
   constructor(source: TableSource, signal: AbortSignal | undefined) {
@@ -55,7 +55,7 @@ export class Input {
   }
 
   /** For formats that have their index at the end. A stream is held in memory. */
-  async seekable(): Promise<Sliceable> {
+  async seekable(): Promise<Blob> {
     if (this.file && !this.packed) return this.file;
     const chunks: Uint8Array[] = [];
     let size = 0;

@@ -1,5 +1,6 @@
 import {
   type AsyncBuffer,
+  asyncBufferFromBlob,
   type ColumnChunk,
   type ColumnData,
   type Compressors,
@@ -83,13 +84,7 @@ async function readColumn(
 }
 
 export async function readParquet(input: Input): Promise<FileContent> {
-  const source = await input.seekable();
-  const inFile = (at: number): number => Math.min(Math.max(at || 0, 0), source.size);
-  const file: AsyncBuffer = {
-    byteLength: source.size,
-    // A range outside the file comes back short, and fails when it is decoded. The library would leave a rejection unhandled.
-    slice: (start, end = source.size) => source.slice(inFile(start), inFile(Math.max(start, end))).arrayBuffer(),
-  };
+  const file = asyncBufferFromBlob(await input.seekable());
   const metadata = await parquetMetadataAsync(file, { geoparquet: false });
   const trees = parquetSchema(metadata).children;
   checkColumns(trees.length);

@@ -1,9 +1,7 @@
 // A workbook is a zip archive of XML files.
-import { type FileEntry, Reader, ZipReader } from '@zip.js/zip.js';
+import { BlobReader, type FileEntry, ZipReader } from '@zip.js/zip.js';
 import { SaxesParser } from 'saxes';
 import { checkHeldBytes } from '../limits.js';
-import type { Sliceable } from '../types.js';
-import { bytesAt } from './byte-reader.js';
 import { expectSound } from './format.js';
 
 export type Attributes = Record<string, string | undefined>;
@@ -19,20 +17,6 @@ export interface XmlVisitor {
 export interface Archive {
   has(path: string): boolean;
   visit(path: string, visitor: XmlVisitor): Promise<void>;
-}
-
-class SliceReader extends Reader<Sliceable> {
-  private readonly file: Sliceable;
-
-  constructor(file: Sliceable) {
-    super(file);
-    this.file = file;
-    this.size = file.size;
-  }
-
-  override readUint8Array(start: number, length: number): Promise<Uint8Array> {
-    return bytesAt(this.file, start, Math.min(start + length, this.size));
-  }
 }
 
 const withoutPrefix = (name: string): string => name.slice(name.indexOf(':') + 1);
@@ -64,8 +48,8 @@ async function visitEntry(entry: FileEntry, visitor: XmlVisitor, signal: AbortSi
   }
 }
 
-export async function openArchive(file: Sliceable, signal: AbortSignal | undefined): Promise<Archive> {
-  const zip = new ZipReader(new SliceReader(file), { useWebWorkers: false, checkCrc32: true });
+export async function openArchive(file: Blob, signal: AbortSignal | undefined): Promise<Archive> {
+  const zip = new ZipReader(new BlobReader(file), { useWebWorkers: false, checkCrc32: true });
   const entries = new Map(
     (await zip.getEntries()).map((entry) => [entry.filename.toLowerCase().replaceAll('\\', '/'), entry]),
   );
