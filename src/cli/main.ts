@@ -19,8 +19,8 @@ import { score } from './score.js';
 
 const PARTS =
   'the columns of the composition: counts, percentages or proportions (default: the numeric columns, if that is unambiguous)';
-const TOP = 'keep so many of the largest parts, and add up the rest as "other"';
-const MODEL = 'a model that fit saved';
+const TOP = 'keep this many of the largest parts, and add up the rest as "other"';
+const MODEL = 'a model from fit --save';
 const EXTRAPOLATE = 'follow the model beyond the fitted data, rather than stop at their edge';
 const FILE =
   'CSV, TSV or spaced text (also gzipped), xlsx, Parquet, Arrow or .npy; several files or a folder of them; - for standard input';
@@ -36,6 +36,7 @@ const EXAMPLES: Record<string, string[]> = {
   fit: [
     'soils.csv --parts sand:clay --predictors depth,region --save model.json --plot fit.svg',
     'taxa.tsv --transpose --metadata samples.tsv --predictors pH --out effects.csv',
+    'votes.csv --long seat,party,votes --zero blank,- --top 5',
     'plots.csv --parts oak:birch --formula "treatment * year + log(area)" --cluster site --link logit',
   ],
   predict: ['sites.csv --model model.json --outputs interval'],
@@ -47,7 +48,9 @@ function examplesOf(names: string[], most?: number): string {
 }
 
 const program = new Command('contcat')
-  .description('The continuous categorical distribution, for tables of compositions')
+  .description(
+    'Score, fit and predict tables of compositions (rows of shares of a whole) with the continuous categorical distribution',
+  )
   .version(version)
   .addHelpText('after', `\n${examplesOf(Object.keys(EXAMPLES), 1)}`);
 
@@ -58,20 +61,32 @@ function addTableOptions(command: Command): Command {
     .addOption(new Option('--format <name>', 'the format, whatever the extension').choices(FORMATS))
     .optionsGroup('Reading options:')
     .addOption(
-      new Option('--on-invalid <action>', 'what to do at a bad row').choices(['stop', 'skip', 'keep']).default('stop'),
+      new Option('--on-invalid <action>', 'at a bad row: stop the run, skip the row, or keep it with empty results')
+        .choices(['stop', 'skip', 'keep'])
+        .default('stop'),
     )
     .option('--transpose', 'the parts are rows, and the samples are columns')
-    .option('--long <sample,part,value>', 'the table has one row for each sample and part, in these columns')
+    .option(
+      '--long <sample,part,value>',
+      'the table has one row for each sample and part; name its columns of samples, parts and values',
+    )
     .option('--zero <texts>', 'cells of parts that mean 0, such as blank,-,n.d.', textList)
-    .option('--below-limit <share>', 'read <0.01 as this share of 0.01, such as 0.5', fraction)
-    .option('--rank <name>', 'take parts that are named by lineage at this rank, such as phylum')
+    .option(
+      '--below-limit <share>',
+      'read a detection limit such as <0.01 as this share of the limit, such as 0.5',
+      fraction,
+    )
+    .option('--rank <name>', 'for parts that are taxa: add them up to this rank, such as phylum')
     .option('--metadata <file>', 'a second table, whose columns are joined by sample name')
-    .option('--key <column>', 'the column of sample names, or own=theirs if the two files differ')
+    .option(
+      '--key <column>',
+      'the column of sample names for --metadata, or NAME=NAME if the table and the metadata call it differently',
+    )
     .option('--sheet <name>', "a workbook's sheet, by name or number")
-    .option('--header <line>', "the header's line, or none", headerLine)
+    .option('--header <line>', 'the number of the line that has the column names, or "none"', headerLine)
     .addOption(new Option('--decimal <mark>', 'the decimal mark, if the file leaves it in doubt').choices(['.', ',']))
-    .option('--encoding <name>', 'the encoding of a text file, if it is not detected')
-    .option('--keep-totals', 'read totals like any other row, without a warning')
+    .option('--encoding <name>', 'the encoding of a text file, such as windows-1250 (default: detected)')
+    .option('--keep-totals', 'read rows of totals as data (default: leave them out and say so)')
     .addHelpText('after', `\n${COLUMNS}\n\n${examplesOf([command.name()])}`);
 }
 
