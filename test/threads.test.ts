@@ -43,6 +43,8 @@ const CALLS = {
       'totalLogLikelihoodGradient',
     ]),
   'long rows': (engine) => engine.evaluate({ parts: 1001, eta: eta.subarray(0, 600_600) }, ['logNormalizer', 'mean']),
+  'rows that share their nodes': (engine) =>
+    engine.evaluate({ parts: 30, eta: eta.with(62, NaN).subarray(0, 300_000) }, ['mean'], { onInvalid: 'nan' }),
   allPairs: (engine) =>
     engine.evaluate({ parts, eta: few, x }, ['logLikelihood', 'totalLogLikelihood'], { allPairs: true }),
   mixture: (engine) => engine.evaluate({ parts, eta: few, x }, ['logMixture', 'bestComponent'], { allPairs: true }),

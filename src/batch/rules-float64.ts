@@ -5,7 +5,7 @@
 export class Float64Rule {
   /** It serves rows with up to so many present parts. */
   parts: number = 0;
-  /** An even number, and no fewer than in the rule before. */
+  /** An even number up to 18, and no fewer than in the rule before. */
   nodes: number = 0;
   /** The shift of the curve's tip to the right, and then rise, flare, bend and curl. */
   curve: number[] = [];

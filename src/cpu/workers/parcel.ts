@@ -16,9 +16,6 @@ export interface Parcel {
   unpack(returned: ArrayBuffer): void;
 }
 
-/** Holds a chunk of any usual job, so that one buffer serves again and again. */
-const LEAST_BYTES = 2 ** 22;
-
 const ARRAY_TYPES = { Float32Array, Float64Array, Uint32Array } as unknown as Record<string, FloatArrayType>;
 
 const paddedBytes = (array: FloatArray): number => 8 * Math.ceil(array.byteLength / 8);
@@ -31,7 +28,8 @@ export function pack(plan: Plan, { rows, draws, inputs, results }: Work, spare: 
   const sent = plan.inputs.filter(({ fixed }) => !fixed).map(({ role }) => [role, inputs[role]]);
   const entries = [...sent, ...Object.entries(results)] as [string, FloatArray][];
   const bytes = entries.reduce((sum, [, array]) => sum + paddedBytes(array), 0);
-  const buffer = spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(Math.max(bytes, LEAST_BYTES));
+  // No larger than it must be, as V8 counts each buffer that arrives as new memory, and collects garbage for it.
+  const buffer = spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(bytes);
   const work = { rows, draws, inputs: {} as Arrays, results: {} as Arrays };
   const awaited: [FloatArray, number][] = [];
   let offset = 0;

@@ -87,8 +87,5 @@ export function findMeans(means: i32): void {
   const scale = all(1) / integral;
   const one = all(1);
   sumOverNodes(from, 0, count, means);
-  for (let i = 0; i < count; i += 2) {
-    set(means, i, min(get(from, i) * (get(means, i) * scale), one));
-    set(means, i + 1, min(get(from, i + 1) * (get(means, i + 1) * scale), one));
-  }
+  for (let i = 0; i < count; i++) set(means, i, min(get(from, i) * (get(means, i) * scale), one));
 }

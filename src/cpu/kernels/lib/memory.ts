@@ -1,5 +1,5 @@
 // The layout of memory: AssemblyScript's own data, a few tables at fixed addresses, and then the arrays of one job.
-import { growMemory, LANES, REAL_BYTES } from '../lanes.js';
+import { FLOAT32, growMemory, LANES, REAL_BYTES } from '../lanes.js';
 
 export const LANES_BYTES: i32 = LANES * REAL_BYTES;
 
@@ -7,7 +7,12 @@ export const PORT_TABLE: i32 = 0x8000;
 export const DRAW_TABLE: i32 = 0x8400;
 export const TILE: i32 = 0x8600;
 export const NODE_TABLE: i32 = 0x8800;
-const FIRST_FREE: i32 = 0xc000;
+export const NODE_CACHE: i32 = 0xc000;
+/** A prime. */
+export const CACHE_ENTRIES: i32 = 251;
+/** Its keys, and eight numbers for each of up to 19 nodes. Only float64 has a cache. */
+export const CACHE_ENTRY_BYTES: i32 = FLOAT32 ? 0 : 1280;
+const FIRST_FREE: i32 = NODE_CACHE + CACHE_ENTRIES * CACHE_ENTRY_BYTES;
 
 let free: i32 = FIRST_FREE;
 

@@ -99,8 +99,8 @@ export function findVariances(gaps: i32, variances: i32): void {
   const topWeight = all(1) / shift;
   setCrossResidues();
   set(scratch, 0, topWeight);
-  sumOverNodes(scratch, 0, 1, scratch);
-  const ofTop = max(all(0), topWeight * (topWeight * get(scratch, 0)) * all(-1 / CROSS_SCALE));
+  sumOverNodes(scratch, 0, 1, variances);
+  const ofTop = max(all(0), topWeight * (topWeight * get(variances, 0)) * all(-1 / CROSS_SCALE));
   for (let node = FIRST_NODE; node <= lastNode; node += NODE_BYTES) {
     setResidueOfTerm(node, get(node, Node.termRe), get(node, Node.termIm));
   }

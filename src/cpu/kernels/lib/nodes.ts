@@ -45,6 +45,7 @@ export enum Node {
 export const NODE_BYTES: i32 = Node.FIELDS * LANES_BYTES;
 export const FIRST_NODE: i32 = NODE_TABLE;
 export let lastNode: i32 = 0;
+export let nodeCount: i32 = 0;
 
 /** Over many parts, the product and exp(u) both leave the range, though their quotient does not. */
 export let carriesOctaves = false;
@@ -55,11 +56,7 @@ export function prepareNodes(longProduct: boolean): void {
 
 export function setNodeCount(count: i32): void {
   lastNode = FIRST_NODE + (count - 1) * NODE_BYTES;
-  // Sums take the nodes in pairs, so one that adds nothing follows the last.
-  const spare = lastNode + NODE_BYTES;
-  placeNode(spare, all(0), all(1));
-  set(spare, Node.slope, all(0));
-  set(spare, Node.offset, all(0));
+  nodeCount = count;
 }
 
 export function placeNode(node: i32, re: Lanes, im: Lanes): void {

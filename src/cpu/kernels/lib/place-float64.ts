@@ -2,7 +2,17 @@
 import { FIXED_PARTS, FLOAT64_RULES, STEPS } from '../../../batch/rules-float64.js';
 import { all, any, either, keep, mantissaOf, round, select, toInteger } from '../lanes.js';
 import { findPhase, phaseIm, phaseRe } from './elementary.js';
-import { carriesOctaves, FIRST_NODE, lastNode, NODE_BYTES, placeNode, setNodeCount, setNumerator } from './nodes.js';
+import { keepNodes, recallNodes } from './node-cache.js';
+import {
+  carriesOctaves,
+  FIRST_NODE,
+  lastNode,
+  NODE_BYTES,
+  nodeCount,
+  placeNode,
+  setNodeCount,
+  setNumerator,
+} from './nodes.js';
 import { findSaddle, guessSaddle, presentParts, saddleShift, saddleSkew, saddleWidth } from './saddle.js';
 
 // What the nodes were last placed for. With width and skew rounded, a group can often keep the nodes of the one before.
@@ -44,9 +54,7 @@ function countNodes(): Lanes {
 }
 
 /** The midpoint rule on the curve u(t) = j (rise t + flare t³) − (bend t² + curl t⁴), for t from 0 to 1. */
-function placeOnCurve(): void {
-  const count = countNodes();
-  placedShift = curveConstant(0);
+function placeOnCurve(count: Lanes): void {
   const rise = curveConstant(1);
   const flare = curveConstant(2);
   const bend = curveConstant(3);
@@ -69,6 +77,22 @@ function placeOnCurve(): void {
   }
 }
 
+/** Each lane's rule, the group's number of nodes and whether they carry octaves, as the digits of one number. */
+function kindOfNodes(): Lanes {
+  let rule = all(0);
+  for (let at = 0; at < FLOAT64_RULES.length; at++) rule += keep(placedParts > all(FLOAT64_RULES[at].parts), all(1));
+  return rule * all(100) + all(2 * nodeCount + (carriesOctaves ? 1 : 0));
+}
+
+function placeOrRecall(): void {
+  const count = countNodes();
+  const kind = kindOfNodes();
+  placedShift = curveConstant(0);
+  if (recallNodes(placedWidth, placedSkew, kind)) return;
+  placeOnCurve(count);
+  keepNodes(placedWidth, placedSkew, kind);
+}
+
 /** Returns the contour's shift. */
 export function placeFloat64Nodes(gaps: i32): Lanes {
   guessSaddle(gaps);
@@ -85,7 +109,7 @@ export function placeFloat64Nodes(gaps: i32): Lanes {
     placedParts = presentParts;
     placedWidth = width;
     placedSkew = skew;
-    placeOnCurve();
+    placeOrRecall();
   }
   return keep(follows, saddleShift) + placedShift;
 }
