@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, syml
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { createServer } from 'vite';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 
 const cwd = mkdtempSync(join(tmpdir(), 'cc-user-'));
@@ -86,6 +87,23 @@ it('has a table reader that is bundled for a page without warnings', async () =>
 it('adds no other package to an application that imports only the core', async () => {
   const { inputs } = await bundleOf(['dist/index.js']);
   expect(Object.keys(inputs).filter((path) => !path.startsWith('dist/'))).toEqual([]);
+});
+
+it("loads in Vite's development server without the optional package webgpu", async () => {
+  writeFileSync(join(cwd, 'page.js'), "export * from 'continuous-categorical';");
+  const server = { middlewareMode: true, ws: false, preTransformRequests: false };
+  const vite = await createServer({
+    root: cwd,
+    logLevel: 'silent',
+    server,
+    optimizeDeps: { include: [manifest.name] },
+  });
+  try {
+    const [, url] = (await vite.transformRequest('/page.js')).code.match(/from "(.*?)"/);
+    expect((await vite.transformRequest(url)).code).toContain('createEngine');
+  } finally {
+    await vite.close();
+  }
 });
 
 it("runs the README's first example, which prints what its comments say", () => {

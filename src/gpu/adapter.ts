@@ -4,9 +4,8 @@ import { inNode } from './workarounds/dawn-polling.js';
 /** Kept for good, as the README of the package webgpu asks: Node crashes if it is collected while its objects are in use. */
 let dawn: Promise<GPU> | undefined;
 
-async function loadDawn(): Promise<GPU> {
-  // Through a variable, so that bundlers leave this optional, Node-only package alone.
-  const specifier = 'webgpu';
+/** The name is an argument, so that bundlers leave this optional, Node-only package alone. Vite sees through a constant. */
+async function loadDawn(specifier: string): Promise<GPU> {
   const { create } = await import(/* @vite-ignore */ /* webpackIgnore: true */ specifier);
   return create([]);
 }
@@ -16,7 +15,7 @@ async function findGpu(): Promise<GPU> {
   if (!inNode()) {
     throw new Error('navigator.gpu is missing. WebGPU needs a browser that has it and a page from https or localhost');
   }
-  dawn ??= loadDawn();
+  dawn ??= loadDawn('webgpu');
   return dawn.catch((cause) => {
     throw new Error('in Node it comes from the package webgpu, which did not load. Run: npm install webgpu', {
       cause,
