@@ -11,7 +11,7 @@
 fn main(invocation: Invocation) {
   takeTask(invocation);
   let draw = ownDraw();
-  let logit = readLogit(load_parameters(draw.parameterRow, 0u));
+  let logit = readLogit(read_parameters(draw.parameterRow, 0u));
   let word = threefry(draw.key, vec4u(0u, 0u, draw.index, 0u)).x;
   let u = uniformsOf(vec4u(word, ~word, 0u, 0u)).xy;
   storeValue_sample(bitcast<u32>(quantileAt(logit, u)), logit.status);

@@ -54,19 +54,19 @@ fn readFraction(bits: u32) -> Fraction {
 fn main(invocation: Invocation) {
   takeTask(invocation);
   let row = task.row;
-  let bits = load_parameters(row, 0u);
+  let bits = read_parameters(row, 0u);
   let logit = readLogit(bits);
   var rowStatus = logit.status;
 #if HAS_x
-  let share = readFraction(load_x(row, 0u));
+  let share = readFraction(read_x(row, 0u));
   rowStatus = firstFault(rowStatus, share.status);
 #endif
 #if HAS_u
-  let level = readFraction(load_u(row, 0u));
+  let level = readFraction(read_u(row, 0u));
   rowStatus = firstFault(rowStatus, level.status);
 #endif
 #if HAS_q
-  let other = readLogit(load_q(row, 0u));
+  let other = readLogit(read_q(row, 0u));
   rowStatus = firstFault(rowStatus, other.status);
 #endif
   storeStatus(rowStatus);
@@ -112,7 +112,7 @@ fn main(invocation: Invocation) {
 #endif
 #if HAS_klDivergence
 #if HAS_change
-  let difference = bitcast<f32>(load_change(row, 0u));
+  let difference = bitcast<f32>(read_change(row, 0u));
 #else
   let difference = other.value - logit.value;
 #endif

@@ -59,7 +59,12 @@ fn depthQuad(quad: u32) -> vec4f {
 
 fn solveBetween(towardsQ: f32, saddleGuess: f32) -> Quadrature {
   progress.towardsQ = towardsQ;
-  var quadrature = solveDepths(saddleGuess);
+  // The depths of p and q themselves are gaps, whose least is 0.
+  if (towardsQ > 0.0 && towardsQ < 1.0) {
+    findLeastDepth();
+  }
+  keepGaps();
+  var quadrature = integrate(saddleGuess);
   quadrature.logAboveTop -= leastDepth;
   return quadrature;
 }

@@ -24,27 +24,25 @@ struct View {
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> parameters: array<u32>;
-@group(0) @binding(2) var<storage, read> wide_parameters: array<vec4u>;
 #if HAS_summaries
-@group(0) @binding(3) var<storage, read> summaries: Summaries;
+@group(0) @binding(2) var<storage, read> summaries: Summaries;
 #endif
-@group(0) @binding(4) var<storage, read> predictors: array<u32>;
-@group(0) @binding(5) var<storage, read> coefficients: array<u32>;
-@group(0) @binding(6) var<storage, read> x: array<u32>;
-@group(0) @binding(7) var<storage, read> wide_x: array<vec4u>;
-@group(0) @binding(8) var<storage, read> vector: array<u32>;
-@group(0) @binding(9) var<storage, read_write> status: Words_status;
-@group(0) @binding(10) var<storage, read_write> logNormalizer: Words_logNormalizer;
-@group(0) @binding(11) var<storage, read_write> logLikelihood: Words_logLikelihood;
-@group(0) @binding(12) var<storage, read_write> entropy: Words_entropy;
-@group(0) @binding(13) var<storage, read_write> mean: Words_mean;
-@group(0) @binding(14) var<storage, read_write> mode: Words_mode;
-@group(0) @binding(15) var<storage, read_write> logNormalizerGradient: Words_logNormalizerGradient;
-@group(0) @binding(16) var<storage, read_write> logLikelihoodGradient: Words_logLikelihoodGradient;
-@group(0) @binding(17) var<storage, read_write> variance: Words_variance;
-@group(0) @binding(18) var<storage, read_write> covariance: Words_covariance;
-@group(0) @binding(19) var<storage, read_write> covarianceProduct: Words_covarianceProduct;
-@group(0) @binding(20) var<storage, read_write> standardDeviation: Words_standardDeviation;
+@group(0) @binding(3) var<storage, read> predictors: array<u32>;
+@group(0) @binding(4) var<storage, read> coefficients: array<u32>;
+@group(0) @binding(5) var<storage, read> x: array<u32>;
+@group(0) @binding(6) var<storage, read> vector: array<u32>;
+@group(0) @binding(7) var<storage, read_write> status: Words_status;
+@group(0) @binding(8) var<storage, read_write> logNormalizer: Words_logNormalizer;
+@group(0) @binding(9) var<storage, read_write> logLikelihood: Words_logLikelihood;
+@group(0) @binding(10) var<storage, read_write> entropy: Words_entropy;
+@group(0) @binding(11) var<storage, read_write> mean: Words_mean;
+@group(0) @binding(12) var<storage, read_write> mode: Words_mode;
+@group(0) @binding(13) var<storage, read_write> logNormalizerGradient: Words_logNormalizerGradient;
+@group(0) @binding(14) var<storage, read_write> logLikelihoodGradient: Words_logLikelihoodGradient;
+@group(0) @binding(15) var<storage, read_write> variance: Words_variance;
+@group(0) @binding(16) var<storage, read_write> covariance: Words_covariance;
+@group(0) @binding(17) var<storage, read_write> covarianceProduct: Words_covarianceProduct;
+@group(0) @binding(18) var<storage, read_write> standardDeviation: Words_standardDeviation;
 
 // The row of x and of `vector`.
 fn inputRow() -> u32 {
@@ -66,7 +64,7 @@ fn gapOfPart(highest: u32, part: u32) -> f32 {
 #if HAS_summaries
   return bitcast<f32>(summaryBits(SUMMARY_GAPS + part));
 #else
-  return gapsOf(highest, vec4u(load_parameters(task.row, part))).x;
+  return gapsOf(highest, vec4u(read_parameters(task.row, part))).x;
 #endif
 }
 #endif

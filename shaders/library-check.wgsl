@@ -20,7 +20,7 @@
 fn rowOf_$name(row: u32) -> cc_Row {
   var values = cc_Row();
   for (var part = 0u; part < PARTS; part++) {
-    values[part] = bitcast<f32>(load_$name(row, part));
+    values[part] = bitcast<f32>(read_$name(row, part));
   }
   return values;
 }

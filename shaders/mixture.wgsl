@@ -50,7 +50,7 @@ fn joined(earlier: Terms, later: Terms) -> Terms {
 
 fn priorBits() -> u32 {
 #if HAS_logPrior
-  return load_logPrior(component, 0u);
+  return read_logPrior(component, 0u);
 #else
   return 0u;
 #endif

@@ -10,7 +10,6 @@ import { DIVERGENCE } from '../../src/operations/divergence.js';
 import { EVALUATE } from '../../src/operations/evaluate.js';
 import { LINEAR } from '../../src/operations/linear.js';
 import { table } from '../report.js';
-import { countInstructions } from './instructions.js';
 import { openRadv, WAVE_THREADS } from './radv.js';
 import { translateToSpirv } from './spirv.js';
 
@@ -44,12 +43,11 @@ const rows = plans.map(({ signature: { parts }, tiling: { lanes } }, i) => {
     mkdirSync(options.assembly, { recursive: true });
     writeFileSync(join(options.assembly, `${parts}.txt`), assembly);
   }
-  const { written, run } = countInstructions(assembly, Math.log2(lanes));
-  const perElement = [written, run].map((count) => (count * lanes) / parts);
-  const cells = [parts, lanes, written, ...perElement, registers, workgroupBytes, spilledBytes];
+  const count = assembly.match(/^\s+v_/gm)?.length;
+  if (!count) throw new Error('RADV gave no assembly. It needs to have been built with LLVM.');
+  const cells = [parts, lanes, count, (count * lanes) / parts, registers, workgroupBytes, spilledBytes];
   return cells.map((value) => Math.round(value).toLocaleString('en-US'));
 });
-const counts = ['Instructions a thread', 'An element', 'With every exchange'];
-console.log(`Vector instructions for ${options.outputs.join(' and ')} on RDNA 2. Each loop counts once.`);
-console.log("The last count has every round of the loops in which a row's threads exchange values.\n");
-console.log(table(['K', 'Threads a row', ...counts, 'Registers', 'Workgroup bytes', 'Spilled bytes'], rows));
+const counts = ['Instructions a thread', 'An element', 'Registers', 'Workgroup bytes', 'Spilled bytes'];
+console.log(`Vector instructions for ${options.outputs.join(' and ')} on RDNA 2. Each loop counts once.\n`);
+console.log(table(['K', 'Threads a row', ...counts], rows));

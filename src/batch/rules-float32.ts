@@ -95,6 +95,23 @@ export const FLOAT32_RULES: Float32Rule[] = [
     weightIm: [-0.01860323, -0.05502531, -0.0893607, -0.1234465, -0.155684, -0.0872],
     skewedWeightIm: [0.09009355, 0.28005453, 0.5061271, 0.8087584, 1.17809, 1.299],
   },
+  // Without rounding, log Z is within 2.1e-7 and a mean within 6.7e-7. The terms cancel 3.7-fold.
+  {
+    parts: 512,
+    nodes: 7,
+    rigid: false,
+    trialShift: 0,
+    shift: 0,
+    rise: 0.819,
+    skewedRise: 0.835,
+    nodeRe: [-0.391, -0.285, -0.081, 0.21, 0.545, 0.81, 1.004],
+    skewedNodeRe: [0.918, 0.481, -0.456, -1.99, -4.44, -7.816, -10.785],
+    nodeIm: [],
+    weightRe: [0.26072097, 0.2605333, 0.26147378, 0.2588053, 0.261867, 0.26423, 0.187],
+    skewedWeightRe: [0.26616084, 0.2641606, 0.27011731, 0.2561498, 0.291789, 0.1561, 0.687],
+    weightIm: [-0.01698983, -0.05010169, -0.0793288, -0.102512, -0.109178, -0.0316, -0.201],
+    skewedWeightIm: [0.06881132, 0.21307584, 0.3866141, 0.6102076, 0.957795, 1.0725, 1.122],
+  },
   // Without rounding, log Z is within 1.5e-7 and a mean within 4.5e-7. The terms cancel 2.6-fold.
   {
     parts: 65536,

@@ -12,17 +12,11 @@ export interface Bindings {
   bound: readonly string[];
   /** Those of them that pass through the tile. */
   tiled?: readonly string[];
-  /** Tiled inputs that are bound a second time, for loads of 16 bytes. */
-  wide?: readonly string[];
-}
-
-export function wideNameOf(name: string): string {
-  return `wide_${name}`;
 }
 
 export function bindingConstants(
   { layout: { storage } }: Shader,
-  { bound, tiled = [], wide = [] }: Bindings,
+  { bound, tiled = [] }: Bindings,
   layouts: KernelSignature['layouts'] = {},
 ): Constants {
   const isInput = (name: string): boolean => storage[name].access === 'read';
@@ -46,7 +40,6 @@ export function bindingConstants(
     constants[`PLANAR_${name}`] = Boolean(layouts[name]?.planar);
     constants[`TILED_${name}`] = tiled.includes(name);
     constants[`SECTION_${name}`] = (isInput(name) ? tiledInputs : tiledOutputs).indexOf(name);
-    constants[`WIDE_${name}`] = wide.includes(name);
   }
   return constants;
 }

@@ -18,6 +18,8 @@ export function rowConstants(
     THREADS: tiling.threads,
     LANES: tiling.lanes,
     SHUFFLED_LANES: tiling.shuffledLanes,
+    LANE_ROUNDS: Math.log2(tiling.lanes),
+    ALL_SHUFFLED: tiling.shuffledLanes === tiling.lanes,
     BLOCKS: tiling.blocks,
     QUADS: tiling.quads,
     ROW_QUADS: rowQuads,

@@ -1,13 +1,13 @@
 // Which variants of an operation's shaders compute a signature.
 import { isTotal, type Output } from '../batch/description.js';
 import { nameOf, rowOutputsOf } from '../batch/signature.js';
-import { type Bindings, bindingConstants, MAX_STORAGE_BUFFERS, wideNameOf } from './bindings.js';
+import { type Bindings, bindingConstants, MAX_STORAGE_BUFFERS } from './bindings.js';
 import { rowConstants } from './constants.js';
 import type { GpuOperation, KernelSignature } from './operation.js';
 import type { Variant } from './programs.js';
 import type { Shader } from './shader.js';
 import { isDefaultLayout } from './span.js';
-import { paddedParts, type Tiling, type TilingPolicy, tilingFor } from './tiling.js';
+import { paddedParts, type Tiling, type TilingPolicy, tileConstants, tilingFor } from './tiling.js';
 import { planTotal, type TotalPlan } from './totals.js';
 
 /** The rows of a K × K result that one row's threads compute. Further layers of the dispatch take the others. */
@@ -58,19 +58,24 @@ function writtenByPass(signature: KernelSignature, inputs: number): Written[] {
   return again.length > 0 ? [...passes, { outputs: again, terms: again }] : passes;
 }
 
-/** The buffers that gain from the tile. In planar f32, and in any planar input, neighbouring threads are neighbours already. */
+/**
+ * The buffers that gain from the tile. In a planar buffer or a long row, neighbouring threads are neighbours already.
+ * An f16 output always gains, as its values are paired there.
+ */
 function tiledOf(
-  { shader, tiles }: GpuOperation,
-  signature: KernelSignature,
+  { tiles }: GpuOperation,
+  { allPairs, description, layouts, parts }: KernelSignature,
+  policy: TilingPolicy,
   inputs: string[],
   outputs: Output[],
 ): string[] {
-  const { allPairs, layouts } = signature;
   if (allPairs || !tiles?.(outputs)) return [];
-  const vectors = outputs.filter(({ rank }) => rank === 1).map(nameOf);
+  const isScattered = (name: string): boolean => !layouts?.[name]?.planar && parts <= policy.scatteredParts;
+  const vectorInputs = description.inputs.filter(({ role, width }) => inputs.includes(role) && !width);
+  const vectorOutputs = outputs.filter(({ rank }) => rank === 1);
   return [
-    ...inputs.filter((name) => wideNameOf(name) in shader.layout.storage && !layouts?.[name]?.planar),
-    ...vectors.filter((name) => !layouts?.[name]?.planar || layouts[name].format === 'f16'),
+    ...vectorInputs.map(({ role }) => role).filter(isScattered),
+    ...vectorOutputs.map(nameOf).filter((name) => isScattered(name) || layouts?.[name]?.format === 'f16'),
   ];
 }
 
@@ -84,7 +89,7 @@ export function planOf(
   const ownInputs = signature.roles.filter((role) => role in operation.shader.layout.storage || role === 'parameters');
   const written = writtenByPass(signature, ownInputs.length);
   const sectionsOf = ({ outputs }: Written): number => {
-    const tiled = tiledOf(operation, signature, ownInputs, outputs);
+    const tiled = tiledOf(operation, signature, policy, ownInputs, outputs);
     const tiledInputs = tiled.filter((name) => ownInputs.includes(name)).length;
     return Math.max(tiledInputs, tiled.length - tiledInputs);
   };
@@ -97,6 +102,7 @@ export function planOf(
     const layouts = { ...signature.layouts, ...Object.fromEntries(terms.map(({ name }) => [name, undefined])) };
     const constants = {
       ...rowConstants(parts, parameter, tiling, secondOrder),
+      ...tileConstants(parts, tiling),
       ...bindingConstants(shader, bindings, layouts),
       ...operation.constants?.(signature),
       CLOSE: close,
@@ -111,10 +117,8 @@ export function planOf(
   const passesOf = (inputs: string[]): Pass[] =>
     written.map((pass) => {
       const bound = [...inputs, ...pass.outputs.map(nameOf), 'status'];
-      const tiled = tiling.tiled ? tiledOf(operation, signature, inputs, pass.outputs) : [];
-      const wide = tiled.filter((name) => inputs.includes(name) && isDefaultLayout(signature.layouts?.[name]));
-      const fits = bound.length + wide.length <= MAX_STORAGE_BUFFERS;
-      return passOf(operation.shader, { bound, tiled, wide: fits ? wide : [] }, pass);
+      const tiled = tiling.tiled ? tiledOf(operation, signature, policy, inputs, pass.outputs) : [];
+      return passOf(operation.shader, { bound, tiled }, pass);
     });
 
   const summarise = sharing === 'own' ? undefined : operation.summarise;

@@ -1,5 +1,5 @@
 import { LruCache } from '../util/lru-cache.js';
-import { type Bindings, wideNameOf } from './bindings.js';
+import type { Bindings } from './bindings.js';
 import { CompileError, withErrorScopes } from './errors.js';
 import { COMPUTE_STAGE, LABEL } from './flags.js';
 import type { Shader } from './shader.js';
@@ -35,7 +35,7 @@ function describePipeline(
     visibility: COMPUTE_STAGE,
     buffer: { type },
   });
-  const entries = [...bindings.bound, ...(bindings.wide ?? []).map(wideNameOf)].map((name) =>
+  const entries = bindings.bound.map((name) =>
     entryOf(storage[name].binding, storage[name].access === 'read' ? 'read-only-storage' : 'storage'),
   );
   const layout = device.createBindGroupLayout({ label, entries: [entryOf(view.binding, 'uniform'), ...entries] });

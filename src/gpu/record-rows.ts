@@ -95,13 +95,13 @@ export function recordRows(recorder: Recorder, plan: Plan, spans: Spans, extent:
       else if (per === 'row') regions[name] = regionOf(span, drawn?.first ?? first, drawn?.rows ?? count);
       else regions[name] = regionOf(span, first * fanOut, results);
     }
-    regions.status ??= recorder.placeholder('status');
     const counts = drawn ? countsOf(drawn.draws) : spans.summaries ? { parameterRows } : {};
     for (const pass of passes) {
       for (const output of pass.terms) {
         const scratch = recorder.scratch(output.name, results, widthOf(output, signature.parts));
         regions[output.name] = regionOf(scratch, 0, results);
       }
+      for (const name of pass.variant.bindings.bound) regions[name] ??= recorder.placeholder(`no ${name}`);
       dispatchRows(recorder, pass, tiling, results, regions, counts);
     }
     for (const [i, total] of totals.entries()) total.add(regions[plan.totals[i].sumOf] as Region, regions.weights);

@@ -1,10 +1,8 @@
-import { wideNameOf } from './bindings.js';
 import type { GpuContext } from './context.js';
 import { LABEL, WORD_BYTES } from './flags.js';
 import type { Program, Programs, Variant } from './programs.js';
 import { bytesOf, inWholeWords, packedSpan, type Region, regionOf, type Span } from './span.js';
 
-const WIDE_WORDS = 4;
 const SLOT_WORDS = 4;
 
 export type Regions = Record<string, Region | undefined>;
@@ -28,9 +26,9 @@ export class Recorder {
     return packedSpan(this.context.kept.scratch(purpose, rows * values * WORD_BYTES), values);
   }
 
-  /** For a binding that the shader will not touch. Its stride is 0. */
+  /** For a buffer that the caller left out. Its stride is 0, and it reads as 0. */
   placeholder(purpose: string): Region {
-    return { ...regionOf(this.scratch(purpose, 1, WIDE_WORDS), 0, 1), stride: 0 };
+    return { ...regionOf(this.scratch(purpose, 1, 1), 0, 1), stride: 0 };
   }
 
   /** Binds each region under its name, and gives the shader their positions and the counts through its `view`. */
@@ -38,10 +36,9 @@ export class Recorder {
     const { device, kept, offsetAlignment } = this.context;
     const { pipeline, bindGroupLayout } = this.programs.get(variant) as Program;
     const { storage, view } = variant.shader.layout;
-    const { bound, wide = [] } = variant.bindings;
     const words: number[] = new Array(view.words).fill(0);
     const entries: GPUBindGroupEntry[] = [];
-    bound.forEach((name, slot) => {
+    variant.bindings.bound.forEach((name, slot) => {
       const region = regions[name] as Region;
       const at = view.offsets.spans + slot * SLOT_WORDS;
       words[at] = (region.offset % offsetAlignment) / region.valueBytes;
@@ -49,12 +46,6 @@ export class Recorder {
       words[at + 2] = region.partStride / region.valueBytes;
       entries.push(this.entryOf(storage[name].binding, region));
     });
-    for (const name of wide) {
-      const region = regions[name] as Region;
-      // Such a binding must hold at least one element.
-      const short = bytesOf(region, region.rows) < WIDE_WORDS * WORD_BYTES;
-      entries.push(this.entryOf(storage[wideNameOf(name)].binding, short ? this.placeholder('blank') : region));
-    }
     for (const name in counts) words[view.offsets[name]] = counts[name];
     entries.push({ binding: view.binding, resource: { buffer: kept.view(words, this.lent) } });
     this.pass.setPipeline(pipeline);

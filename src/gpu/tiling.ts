@@ -25,6 +25,8 @@ export interface TilingPolicy {
   shuffledLanes: number;
   /** The most parts in a row that passes through the tile. */
   tileParts: number;
+  /** In a longer row, so many threads read neighbouring words that only f16 outputs need the tile. */
+  scatteredParts: number;
 }
 
 /** Threads are plentiful, registers are scarce, and neighbouring threads should read neighbouring words. */
@@ -34,6 +36,7 @@ export const HARDWARE_POLICY: TilingPolicy = {
   quadsPerBlock: 4,
   shuffledLanes: 128,
   tileParts: 1024,
+  scatteredParts: 128,
 };
 
 /** On a software adapter, barriers, loads and long shaders are slow. Longer runs than 512 parts would cost a thread's sums their accuracy. */
@@ -43,6 +46,7 @@ export const SOFTWARE_POLICY: TilingPolicy = {
   quadsPerBlock: 4,
   shuffledLanes: 128,
   tileParts: 0,
+  scatteredParts: 0,
 };
 
 /** Compatibility mode allows no more threads in a workgroup. */
@@ -54,8 +58,8 @@ const MIN_THREADS = 64;
 /** The 16 KiB of workgroup memory that every device has, less the lanes' exchange and counters. */
 const TILE_BYTES = 16_384 - 16 * MIN_THREADS - 48;
 
-/** What a thread's quad takes in each section of the tile, where one word in 33 is empty. */
-const QUAD_BYTES = 16.5;
+/** The most that a thread's quad takes in each section of a tile that is nearly full, with its share of the spare words. */
+const QUAD_BYTES = 17;
 
 /** The product of a longer block could leave the range of float32. */
 const MAX_QUADS = 8;
@@ -78,6 +82,17 @@ export function tilingFor(parts: number, policy: TilingPolicy, sections = 0): Ti
     resident,
     tiled: wantsTile && resident && blocks === 1 && lanes <= MIN_THREADS,
     threads: Math.max(lanes, MIN_THREADS),
+  };
+}
+
+/** The shape of a section of the tile, as shaders/lib/rows/tile.wgsl describes it. */
+export function tileConstants(parts: number, { threads, lanes }: Tiling): Record<string, number> {
+  const bandRows = Math.max(1, Math.floor(threads / parts));
+  return {
+    BAND_ROWS: bandRows,
+    BANDS: Math.ceil(threads / lanes / bandRows),
+    SWEEPS: Math.ceil(parts / threads),
+    TILE_SLOTS: Math.ceil(parts / lanes) | 1,
   };
 }
 

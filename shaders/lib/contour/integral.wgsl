@@ -18,8 +18,8 @@ fn phasesOf(rise: f32) -> array<Complex4, 2> {
 
 fn integrate(saddleGuess: f32) -> Quadrature {
   let contour = placeContour(saddleGuess);
+  let denominator = multiplyParts(contour);
   let nodes = nodesOf(contour);
-  let denominator = multiplyParts(contour.shift, nodes);
   let phases = phasesOf(contour.rise);
   var terms = NodeValues();
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {

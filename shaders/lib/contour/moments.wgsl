@@ -65,7 +65,7 @@ fn crossOfRow(quadrature: Quadrature, ofVector: bool, centre: f32, leftOut: u32,
       }
     }
     @unroll for (var n = 0u; n < NODE_QUADS; n++) {
-      sums[n] = Complex4(sums[n].re + blockSums[n].re, sums[n].im + blockSums[n].im);
+      sums[n] = plus4(sums[n], blockSums[n]);
     }
   }
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {

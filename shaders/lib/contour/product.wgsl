@@ -30,7 +30,9 @@ fn quadExcess(coefficients: vec4f, u: Complex4) -> Complex4 {
 // Tied parts would round the same way in every block, and the errors would add up. Scaling each
 // block's w and u by opposite factors leaves w u as it is and makes them average out.
 fn ditherOf(block: u32) -> f32 {
-#if LANES > 1 || BLOCKS > 1
+#if RIGID_RULE
+  return 1.0;
+#elif LANES > 1 || BLOCKS > 1
   return 1.0 + f32(block * LANES + lane()) * 0.000123457;
 #else
   return 1.0;
@@ -41,17 +43,28 @@ fn ditherOf(block: u32) -> f32 {
 const PAIR_OCTAVES: i32 = 104;
 const PAIR_SCALE = 0x1p-104f;
 
-// Π (shift + gap), in the first two components.
+// Π (shift + gap), in the first two components, each of which takes PAIR_SCALE as a factor too.
 fn timesSpans(product: Split, shift: f32, gaps: vec4f) -> Split {
   let spans = select(shift + gaps, vec4f(1.0), isAbsentGap(gaps));
   // atMost changes nothing, but keeps a driver from multiplying the spans first.
   let split = splitNormal(product.mantissa * spans.xyxy * atMost(spans.zwzw * PAIR_SCALE, 2.0));
-  return Split(split.mantissa, product.exponent + split.exponent + PAIR_OCTAVES);
+  return Split(split.mantissa, product.exponent + split.exponent);
 }
 
-fn multiplyParts(shift: f32, nodes: NodeValues) -> Denominator {
+fn ditheredNodes(contour: Contour, dither: f32) -> NodeValues {
+  // By way of the rise, so that the plain imaginary parts take no registers yet.
+  var nodes = nodesOf(Contour(contour.shift, contour.rise * dither, contour.scales));
+  @unroll for (var n = 0u; n < NODE_QUADS; n++) {
+    nodes[n].re *= dither;
+  }
+  return nodes;
+}
+
+fn multiplyParts(contour: Contour) -> Denominator {
+  let shift = contour.shift;
   var denominator = Denominator();
-  denominator.spans.mantissa = vec4f(1.0);
+  // The exponent makes up for every PAIR_SCALE at once, which spares a driver some registers.
+  denominator.spans = Split(vec4f(1.0), vec4i(PAIR_OCTAVES * i32(ROW_QUADS)));
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
     denominator.products[n].value.re = vec4f(ditherOf(0u));
   }
@@ -59,14 +72,15 @@ fn multiplyParts(shift: f32, nodes: NodeValues) -> Denominator {
   var excess = NodeValues();
   @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
     let dither = ditherOf(block);
+    let nodes = ditheredNodes(contour, dither);
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
       let gaps = gapQuad(block * QUADS + quad);
       denominator.spans = timesSpans(denominator.spans, shift, gaps);
       let coefficients = symmetricSums(weightsAt(shift * dither, gaps * dither));
       @unroll for (var n = 0u; n < NODE_QUADS; n++) {
-        let factor = quadExcess(coefficients, scale4(nodes[n], vec4f(dither)));
+        let factor = quadExcess(coefficients, nodes[n]);
 #if LANES > 1 || BLOCKS > 1
-        excess[n] = addProduct(excess[n], plusOne(excess[n]), factor);
+        excess[n] = plus4(excess[n], addProduct(factor, excess[n], factor));
 #else
         denominator.products[n].value = times4(denominator.products[n].value, plusOne(factor));
 #endif
@@ -78,7 +92,7 @@ fn multiplyParts(shift: f32, nodes: NodeValues) -> Denominator {
       // A small excess would be lost in the product, so it waits for the next block's.
       let due = (abs(excess[n].re) + abs(excess[n].im) > vec4f(0.01)) | vec4(block == BLOCKS - 1u);
       let joins = select(vec4f(), vec4f(1.0), due);
-      denominator.products[n] = rescaled(addProduct(before.value, before.value, scale4(excess[n], joins)), before.exponent);
+      denominator.products[n] = rescaled(plus4(before.value, times4(before.value, scale4(excess[n], joins))), before.exponent);
       excess[n] = scale4(excess[n], 1.0 - joins);
     }
 #endif

@@ -33,7 +33,7 @@ fn parameterQuad(quad: u32) -> vec4u {
 }
 
 fn gapQuad(quad: u32) -> vec4f {
-  return summaryQuad(SUMMARY_GAPS + partsOf(quad));
+  return select(summaryQuad(SUMMARY_GAPS + partsOf(quad)), vec4f(ABSENT_GAP), isSurelyPadding(quad));
 }
 
 fn meanQuad(quadrature: Quadrature, quad: u32) -> vec4f {

@@ -20,6 +20,10 @@ fn times4(a: Complex4, b: Complex4) -> Complex4 {
   return Complex4(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
 }
 
+fn plus4(a: Complex4, b: Complex4) -> Complex4 {
+  return Complex4(a.re + b.re, a.im + b.im);
+}
+
 fn plusOne(a: Complex4) -> Complex4 {
   return Complex4(1.0 + a.re, a.im);
 }
@@ -34,8 +38,7 @@ fn inverse4(a: Complex4) -> Complex4 {
 
 // base + a × b
 fn addProduct(base: Complex4, a: Complex4, b: Complex4) -> Complex4 {
-  let product = times4(a, b);
-  return Complex4(base.re + product.re, base.im + product.im);
+  return Complex4(fma(a.re, b.re, fma(-a.im, b.im, base.re)), fma(a.re, b.im, fma(a.im, b.re, base.im)));
 }
 
 fn rescaled(value: Complex4, exponent: vec4f) -> Scaled4 {

@@ -59,7 +59,7 @@ fn writeOffDiagonal(solution: Solution, rowStatus: u32) {
 #if HAS_covarianceProduct
 fn writeProduct(quadrature: Quadrature, topPart: u32, given: Vector, rowStatus: u32) {
   // A constant added to the vector changes nothing, and this one takes the top part's variance out of the product.
-  let centre = bitcast<f32>(load_vector(inputRow(), topPart));
+  let centre = bitcast<f32>(read_vector(inputRow(), topPart));
   let crossed = crossOfVector(quadrature, centre, 1e32 / max(given.largestMagnitude, 1e20));
   @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
     let products = productsAt(quadrature, crossed, weightQuad(quadrature, quad), vectorQuad(quad) - centre);

@@ -7,18 +7,23 @@
 #import rows/tile
 #endif
 
-#for $name in INPUTS
-fn load_$name(row: u32, part: u32) -> u32 {
-#if TILED_$name
-  return tile[ownPlace(SECTION_$name, part)];
-#else
-  return read_$name(row, part);
-#endif
+#for $name in BOUND
+// The slot is added last, so that a driver keeps no register for each part's index.
+fn ownIndexIn_$name(row: u32, slot: u32) -> u32 {
+  return indexIn_$name(row, lane()) + slot * LANES * partStep_$name();
 }
 
+#endfor
+#for $name in INPUTS
 fn loadQuad_$name(row: u32, quad: u32, padding: u32) -> vec4u {
-  let at = clampedPartsOf(quad);
-  let bits = vec4u(load_$name(row, at.x), load_$name(row, at.y), load_$name(row, at.z), load_$name(row, at.w));
+  var bits = vec4u();
+  @unroll for (var i = 0u; i < 4; i++) {
+#if TILED_$name
+    bits[i] = ownBits(SECTION_$name, slotsOf(quad)[i]);
+#else
+    bits[i] = readAt_$name(ownIndexIn_$name(row, clampedSlotsOf(quad)[i]));
+#endif
+  }
   return select(bits, vec4u(padding), isPadding(quad));
 }
 
@@ -33,16 +38,18 @@ fn storeValue_$name(bits: u32, rowStatus: u32) {
 
 // For an output with a value for each part.
 fn storeQuad_$name(quad: u32, bits: vec4u, rowStatus: u32) {
-  let parts = partsOf(quad);
-  let stored = !isPadding(quad) & vec4(storesParts());
+  let poisoned = bits | vec4u(poisonOf(rowStatus));
   @unroll for (var i = 0u; i < 4; i++) {
-    if (stored[i]) {
 #if TILED_$name
-      tile[ownPlace(SECTION_$name, parts[i])] = bits[i] | poisonOf(rowStatus);
-#else
-      write_$name(task.row, parts[i], bits[i] | poisonOf(rowStatus));
-#endif
+    // Idle rows and the padding of a row's last slot have places too, which are never emptied.
+    if (!isSurelyPadding(quad)[i]) {
+      setOwnBits(SECTION_$name, slotsOf(quad)[i], poisoned[i]);
     }
+#else
+    if (storesParts() & !isPadding(quad)[i]) {
+      writeAt_$name(ownIndexIn_$name(task.row, slotsOf(quad)[i]), poisoned[i]);
+    }
+#endif
   }
 }
 
@@ -50,7 +57,7 @@ fn storeQuad_$name(quad: u32, bits: vec4u, rowStatus: u32) {
 #if HAS_status
 fn storeStatus(rowStatus: u32) {
   // A step of 0 marks the placeholder that is bound when the caller wants no status.
-  if (view.spans[SLOT_status].y != 0u) {
+  if (rowStep_status() != 0u) {
     storeValue_status(rowStatus, STATUS_valid);
   }
 }

@@ -8,24 +8,30 @@
 alias Spans = array<vec4u, 8>;
 
 #for $name in BOUND
+fn rowStep_$name() -> u32 {
+  return view.spans[SLOT_$name].y;
+}
+
+fn partStep_$name() -> u32 {
+  return select(1u, view.spans[SLOT_$name].z, PLANAR_$name);
+}
+
 fn indexIn_$name(row: u32, part: u32) -> u32 {
-  let span = view.spans[SLOT_$name];
-#if PLANAR_$name
-  return span.x + span.y * row + span.z * part;
-#else
-  return span.x + span.y * row + part;
-#endif
+  return view.spans[SLOT_$name].x + rowStep_$name() * row + partStep_$name() * part;
 }
 
 #endfor
 #for $name in INPUTS
-fn read_$name(row: u32, part: u32) -> u32 {
-  let at = indexIn_$name(row, part);
+fn readAt_$name(at: u32) -> u32 {
 #if F16_$name
   return widenHalf($name[at >> 1u] >> (16u * (at & 1u)));
 #else
   return $name[at];
 #endif
+}
+
+fn read_$name(row: u32, part: u32) -> u32 {
+  return readAt_$name(indexIn_$name(row, part));
 }
 
 #endfor
@@ -38,16 +44,25 @@ alias Words_$name = array<u32>;
 #endfor
 
 #for $name in OUTPUTS
-fn write_$name(row: u32, part: u32, bits: u32) {
-  let at = indexIn_$name(row, part);
 #if F16_$name
-  // The word's other half is another thread's, or the application's.
+// The word's other half is another thread's, or the application's.
+fn writeHalf_$name(at: u32, half: u32) {
   let shift = 16u * (at & 1u);
-  atomicAnd(&$name[at >> 1u], ~(0xffffu << shift));
-  atomicOr(&$name[at >> 1u], roundToHalf(bits) << shift);
+  let change = ((atomicLoad(&$name[at >> 1u]) >> shift) ^ half) & 0xffffu;
+  atomicXor(&$name[at >> 1u], change << shift);
+}
+
+fn writeAt_$name(at: u32, bits: u32) {
+  writeHalf_$name(at, roundToHalf(bits));
+}
 #else
+fn writeAt_$name(at: u32, bits: u32) {
   $name[at] = bits;
+}
 #endif
+
+fn write_$name(row: u32, part: u32, bits: u32) {
+  writeAt_$name(indexIn_$name(row, part), bits);
 }
 
 #endfor

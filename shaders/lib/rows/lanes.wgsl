@@ -60,9 +60,11 @@ fn fromPartner(own: vec4f, distance: u32) -> vec4f {
 }
 
 #if LANES > 1
+// Dawn guards a shuffle whose distance is not a constant with a branch, so these loops are unrolled.
 fn sumOverLanes(own: vec4f) -> vec4f {
   var sum = own;
-  for (var distance = 1u; distance < LANES; distance *= 2u) {
+  @unroll(ALL_SHUFFLED) for (var round = 0u; round < LANE_ROUNDS; round++) {
+    let distance = 1u << round;
     sum += fromPartner(sum, distance);
   }
   return sum;
@@ -70,19 +72,25 @@ fn sumOverLanes(own: vec4f) -> vec4f {
 
 fn maxOverLanes(own: vec2i) -> vec2i {
   var largest = own;
-  for (var distance = 1u; distance < LANES; distance *= 2u) {
+  @unroll(ALL_SHUFFLED) for (var round = 0u; round < LANE_ROUNDS; round++) {
+    let distance = 1u << round;
     largest = max(largest, vec2i(bitsOfPartner(vec4u(largest.xyxy), distance).xy));
   }
   return largest;
 }
 
+// Of rescaled values. Each is below 3 in size, so the product of 64 stays in range.
 fn productOverLanes(own: Scaled4) -> Scaled4 {
   var product = own;
-  for (var distance = 1u; distance < LANES; distance *= 2u) {
+  @unroll(ALL_SHUFFLED) for (var round = 0u; round < LANE_ROUNDS; round++) {
+    let distance = 1u << round;
     let partners = Complex4(fromPartner(product.value.re, distance), fromPartner(product.value.im, distance));
-    product = rescaled(times4(product.value, partners), product.exponent + fromPartner(product.exponent, distance));
+    product = Scaled4(times4(product.value, partners), product.exponent + fromPartner(product.exponent, distance));
+#if LANES > SHUFFLED_LANES || LANES > 64
+    product = rescaled(product.value, product.exponent);
+#endif
   }
-  return product;
+  return rescaled(product.value, product.exponent);
 }
 #else
 fn sumOverLanes(own: vec4f) -> vec4f { return own; }
@@ -108,27 +116,45 @@ fn anyRowWants(wants: bool) -> bool {
 #endif
 }
 
+// A slot is a part's place among the thread's own.
+fn slotsOf(quad: u32) -> vec4u {
+  return 4u * quad + vec4u(0u, 1u, 2u, 3u);
+}
+
 fn partsOf(quad: u32) -> vec4u {
-  return (4u * quad + vec4u(0u, 1u, 2u, 3u)) * LANES + lane();
+  return slotsOf(quad) * LANES + lane();
 }
 
 // Where the quad is a constant, this spares most parts any test.
 fn mayBePadding(quad: u32) -> vec4<bool> {
 #if RESIDENT
-  return (4u * quad + vec4u(1u, 2u, 3u, 4u)) * LANES > vec4u(PARTS);
+  return (slotsOf(quad) + 1u) * LANES > vec4u(PARTS);
 #else
   return vec4(true);
 #endif
 }
 
+// In every lane. Where the quad is a constant, this lets a driver drop all work on such parts.
+fn isSurelyPadding(quad: u32) -> vec4<bool> {
+#if RESIDENT
+  return slotsOf(quad) * LANES >= vec4u(PARTS);
+#else
+  return vec4(false);
+#endif
+}
+
 fn isPadding(quad: u32) -> vec4<bool> {
-  return mayBePadding(quad) & (vec4i(partsOf(quad)) >= vec4i(i32(PARTS)));
+  return isSurelyPadding(quad) | (mayBePadding(quad) & (vec4i(partsOf(quad)) >= vec4i(i32(PARTS))));
 }
 
 // Padding stands for the thread's own last part.
+fn clampedSlotsOf(quad: u32) -> vec4u {
+  let last = i32((PARTS - 1u - lane()) / LANES);
+  return select(slotsOf(quad), vec4u(min(vec4i(slotsOf(quad)), vec4i(last))), mayBePadding(quad));
+}
+
 fn clampedPartsOf(quad: u32) -> vec4u {
-  let last = i32(PARTS - 1u - ((PARTS - 1u - lane()) & (LANES - 1u)));
-  return select(partsOf(quad), vec4u(min(vec4i(partsOf(quad)), vec4i(last))), mayBePadding(quad));
+  return clampedSlotsOf(quad) * LANES + lane();
 }
 
 fn minOverLanes(own: vec4f) -> f32 {

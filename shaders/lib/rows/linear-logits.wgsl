@@ -11,7 +11,7 @@ fn magnitudesOf(bits: vec4u) -> vec4i {
 fn coefficientQuad(term: u32, quad: u32) -> vec4u {
   let at = term * PARTS + clampedPartsOf(quad);
   return vec4u(
-    load_coefficients(0u, at.x), load_coefficients(0u, at.y), load_coefficients(0u, at.z), load_coefficients(0u, at.w)
+    read_coefficients(0u, at.x), read_coefficients(0u, at.y), read_coefficients(0u, at.z), read_coefficients(0u, at.w)
   );
 }
 
@@ -21,7 +21,7 @@ fn formLogits() {
     // Arithmetic may lose a NaN, and −Infinity would read as an absent part, so the factors are checked by their bits.
     var largest = vec4i();
     @unroll(3 > TERMS) for (var term = 0u; term < TERMS; term++) {
-      let predictor = load_predictors(task.row, term);
+      let predictor = read_predictors(task.row, term);
       largest = max(largest, magnitudesOf(vec4u(predictor)));
       @unroll for (var quad = 0u; quad < QUADS; quad++) {
         let factors = coefficientQuad(term, block * QUADS + quad);

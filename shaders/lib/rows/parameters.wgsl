@@ -16,22 +16,38 @@ struct Extremes {
   status: u32,
 }
 
+// Read as integers, the bits of positive floats rise with their values, and those of negative floats fall. So the
+// highest and the lowest parameter are among three extremes of the bits, which cost less than ordering each part.
 fn readExtremes() -> Extremes {
-  var highest = vec4i(LOWEST_KEY);
-  // Complemented, so that it too is a maximum.
-  var lowest = vec4i(LOWEST_KEY);
+  var greatestSigned = vec4i(-1);
+  var greatest = vec4u();
+  var least = ~vec4u();
   @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
       let bits = parameterQuad(block * QUADS + quad);
-      let keys = orderKeys(bitcast<vec4i>(bits));
-      highest = max(highest, keys);
-      lowest = max(lowest, select(~keys, vec4i(LOWEST_KEY), isAbsent(bits)));
+      // An absent logit is below every other already.
+      let absentLowest = select(bits, vec4u(NEGATIVE_INFINITY_BITS), isAbsent(bits) & vec4(LAMBDA));
+      greatestSigned = max(greatestSigned, vec4i(absentLowest));
+      least = min(least, absentLowest);
+      greatest = max(greatest, select(bits, vec4u(), isAbsent(bits)));
     }
   }
-  let keys = maxOverLanes(vec2i(maxOfFour(highest), maxOfFour(lowest)));
-  let extremes = bitcast<vec4u>(orderKeys(vec4i(keys.x, ~keys.y, 0, 0)));
-  let rowStatus = select(statusOfExtremes(extremes.x, extremes.y), STATUS_noPart, keys.x < ~keys.y);
-  return Extremes(extremes.x, extremes.y, rowStatus);
+  let ofSigned = u32(maxOfFour(greatestSigned));
+  let ofGreatest = max(max(greatest.x, greatest.y), max(greatest.z, greatest.w));
+  let ofLeast = min(min(least.x, least.y), min(least.z, least.w));
+  var highest = select(ofLeast, ofSigned, ofSigned < SIGN_BIT);
+  var lowest = select(ofLeast, ofGreatest, ofGreatest >= SIGN_BIT);
+  var allAbsent = ofLeast > ofGreatest;
+#if LANES > 1
+  let own = orderKeys(vec4i(i32(highest), i32(lowest), 0, 0));
+  // The lowest is complemented, so that it too is a maximum.
+  let keys = maxOverLanes(vec2i(own.x, select(~own.y, LOWEST_KEY, allAbsent)));
+  let ofRow = bitcast<vec4u>(orderKeys(vec4i(keys.x, ~keys.y, 0, 0)));
+  highest = ofRow.x;
+  lowest = ofRow.y;
+  allAbsent = keys.x < ~keys.y;
+#endif
+  return Extremes(highest, lowest, select(statusOfExtremes(highest, lowest), STATUS_noPart, allAbsent));
 }
 
 fn gapsOf(highest: u32, bits: vec4u) -> vec4f {
