@@ -26,7 +26,15 @@ export class GpuContext {
   constructor(device: GPUDevice, policy: TilingPolicy) {
     this.device = device;
     const subgroupSize = (device.features.has('subgroups') && device.adapterInfo.subgroupMinSize) || 1;
-    this.policy = { ...policy, shuffledLanes: Math.min(policy.shuffledLanes, subgroupSize) };
+    this.policy = {
+      ...policy,
+      threads: Math.min(
+        policy.threads,
+        device.limits.maxComputeWorkgroupSizeX,
+        device.limits.maxComputeInvocationsPerWorkgroup,
+      ),
+      shuffledLanes: Math.min(policy.shuffledLanes, subgroupSize),
+    };
     this.programs = new ProgramCache(device);
     this.pool = new BufferPool(device);
     this.kept = new KeptBuffers(device);

@@ -15,6 +15,8 @@ export interface Tiling {
 
 /** What an adapter does best with. */
 export interface TilingPolicy {
+  /** In a workgroup, unless a row takes more or their tile would not fit. */
+  threads: number;
   /** A row gets more threads until each has at most so many parts. */
   partsPerThread: number;
   /** The most parts that a thread keeps in registers. */
@@ -31,6 +33,7 @@ export interface TilingPolicy {
 
 /** Threads are plentiful, registers are scarce, and neighbouring threads should read neighbouring words. */
 export const HARDWARE_POLICY: TilingPolicy = {
+  threads: 64,
   partsPerThread: 32,
   residentParts: 32,
   quadsPerBlock: 4,
@@ -41,6 +44,7 @@ export const HARDWARE_POLICY: TilingPolicy = {
 
 /** On a software adapter, barriers, loads and long shaders are slow. Longer runs than 512 parts would cost a thread's sums their accuracy. */
 export const SOFTWARE_POLICY: TilingPolicy = {
+  threads: 64,
   partsPerThread: 512,
   residentParts: 64,
   quadsPerBlock: 4,
@@ -50,13 +54,16 @@ export const SOFTWARE_POLICY: TilingPolicy = {
 };
 
 /** Compatibility mode allows no more threads in a workgroup. */
-const MAX_THREADS = 128;
+const MAX_LANES = 128;
 
 /** An Apple compiler is reported to drop barriers in workgroups of up to 32 threads: KhronosGroup/MoltenVK#2711. */
 const MIN_THREADS = 64;
 
-/** The 16 KiB of workgroup memory that every device has, less the lanes' exchange and counters. */
-const TILE_BYTES = 16_384 - 16 * MIN_THREADS - 48;
+/** The workgroup memory that every device has. */
+const WORKGROUP_BYTES = 16_384;
+
+/** That less the lanes' exchange and counters, in the smallest workgroup. */
+const TILE_BYTES = WORKGROUP_BYTES - 16 * MIN_THREADS - 48;
 
 /** The most that a thread's quad takes in each section of a tile that is nearly full, with its share of the spare words. */
 const QUAD_BYTES = 17;
@@ -70,23 +77,30 @@ export function tilingFor(parts: number, policy: TilingPolicy, sections = 0): Ti
   const tileQuads = Math.floor(TILE_BYTES / (MIN_THREADS * sections * QUAD_BYTES));
   const partsPerThread = Math.min(policy.partsPerThread, wantsTile ? 4 * tileQuads : Infinity);
   let lanes = 1;
-  while (lanes < MAX_THREADS && parts > lanes * partsPerThread) lanes *= 2;
+  while (lanes < MAX_LANES && parts > lanes * partsPerThread) lanes *= 2;
   const needed = Math.ceil(parts / (4 * lanes));
   const resident = 4 * needed <= policy.residentParts;
   const blocks = needed <= MAX_QUADS ? 1 : Math.ceil(needed / policy.quadsPerBlock);
+  const tiled = wantsTile && resident && blocks === 1 && lanes <= MIN_THREADS;
+  let threads = Math.max(lanes, policy.threads);
+  while (tiled && threads > MIN_THREADS && workgroupBytes(parts, { threads, lanes }, sections) > WORKGROUP_BYTES)
+    threads /= 2;
   return {
     lanes,
     shuffledLanes: Math.min(lanes, policy.shuffledLanes),
     blocks,
     quads: Math.ceil(needed / blocks),
     resident,
-    tiled: wantsTile && resident && blocks === 1 && lanes <= MIN_THREADS,
-    threads: Math.max(lanes, MIN_THREADS),
+    tiled,
+    threads,
   };
 }
 
 /** The shape of a section of the tile, as shaders/lib/rows/tile.wgsl describes it. */
-export function tileConstants(parts: number, { threads, lanes }: Tiling): Record<string, number> {
+export function tileConstants(
+  parts: number,
+  { threads, lanes }: Pick<Tiling, 'threads' | 'lanes'>,
+): Record<string, number> {
   const bandRows = Math.max(1, Math.floor(threads / parts));
   return {
     BAND_ROWS: bandRows,
@@ -94,6 +108,12 @@ export function tileConstants(parts: number, { threads, lanes }: Tiling): Record
     SWEEPS: Math.ceil(parts / threads),
     TILE_SLOTS: Math.ceil(parts / lanes) | 1,
   };
+}
+
+/** With the lanes' exchange and counters. */
+function workgroupBytes(parts: number, tiling: Pick<Tiling, 'threads' | 'lanes'>, sections: number): number {
+  const { BANDS, BAND_ROWS, TILE_SLOTS } = tileConstants(parts, tiling);
+  return 4 * sections * BANDS * BAND_ROWS * TILE_SLOTS * tiling.lanes + 16 * tiling.threads + 48;
 }
 
 export function paddedParts({ lanes, blocks, quads }: Tiling): number {
