@@ -1,7 +1,6 @@
 // Value plus gradient of a model's planar f16 logits: as they are, and after a pass that turns them into f32 rows.
 import { readFloats, submit } from '../harness/gpu.js';
 import { Random } from '../harness/random.js';
-import { halfBitsOf, halfFromBits } from '../src/util/half.js';
 import { atLeast, type Findings } from './findings.js';
 import { perElement, race } from './race.js';
 import { type Rig, rowsFor, VALUE_AND_GRADIENT } from './rig.js';
@@ -63,13 +62,13 @@ async function halvesFrom(device: GPUDevice, step: Step, buffer: GPUBuffer): Pro
     step(pass);
     pass.end();
   });
-  return Float32Array.from(new Uint16Array((await readFloats(device, buffer)).buffer), halfFromBits);
+  return new Float32Array(new Float16Array((await readFloats(device, buffer)).buffer));
 }
 
 async function stepsFor(rig: Rig, parts: number, rows: number): Promise<Record<string, Step>> {
   const { engine, device, buffer } = rig;
   const values = rows * parts;
-  const halves = Uint16Array.from(new Random(parts).floats(values, -6, 6), halfBitsOf);
+  const halves = new Float16Array(new Random(parts).floats(values, -6, 6));
   const [planarEta, planarGradient] = [buffer(new Float32Array(halves.buffer)), buffer(values / 2)];
   const [eta, gradient, logNormalizer] = [values, values, rows].map(buffer);
   const options = { parts, parameter: 'eta', outputs: VALUE_AND_GRADIENT } as const;

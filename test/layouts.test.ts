@@ -2,9 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { Random } from '../harness/random.js';
 import { ORACLE_FILE, readVectors } from '../harness/vector-files.js';
 import { evaluateSync } from '../src/index.js';
-import { halfBitsOf, halfFromBits } from '../src/util/half.js';
 import { expectClose, expectWithinBounds } from './support/expect.js';
-import { fromHalf, roundedToHalf } from './support/halves.js';
 import { onGpuHost } from './support/hosts.js';
 
 const page = onGpuHost('test/page/layouts.ts');
@@ -23,7 +21,7 @@ const input = (values, width) => ({ values, width, rows: values.length / width }
 async function resultsIn(options, call, layout, asHardware) {
   const [inputs, outputs] = [call.inputs, call.outputs].map((some) => all(Object.keys(some), layout));
   const [{ results }] = await page.runInLayouts({ ...options, layouts: inputs }, call, asHardware);
-  const round = layout.format === 'f16' ? roundedToHalf : Number;
+  const round = layout.format === 'f16' ? Math.f16round : Number;
   const expected = Object.fromEntries(Object.entries(results).map(([name, values]) => [name, values.map(round)]));
   const runs = await page.runInLayouts({ ...options, layouts: { ...inputs, ...outputs } }, call, asHardware);
   expect(runs).toEqual(Array(2).fill({ results: expected, spoilt: [] }));
@@ -31,7 +29,7 @@ async function resultsIn(options, call, layout, asHardware) {
 }
 
 describe.each(LAYOUTS)('in the layout %j', (layout) => {
-  const round = layout.format === 'f16' ? roundedToHalf : Number;
+  const round = layout.format === 'f16' ? Math.f16round : Number;
   for (const { parts, parameter, rows, batch } of readVectors(ORACLE_FILE)) {
     if (!isCovered(parts) || (parameter === 'lambda' && parts > 3 && !process.env.CC_EVERY_K)) continue;
     it(`the vectors of ${parameter} at K = ${parts} hold, as rounded`, async () => {
@@ -57,8 +55,8 @@ describe.each(LAYOUTS)('in the layout %j', (layout) => {
 
 describe('every kernel takes planar f16, with an odd number of values', () => {
   const [rows, parts, random] = [67, 3, new Random(2)];
-  const numbers = (count, width, least = -4) => input(random.floats(count * width, least, 4).map(roundedToHalf), width);
-  const x = input(random.compositions(rows, parts).map(roundedToHalf), parts);
+  const numbers = (count, width, least = -4) => input(random.floats(count * width, least, 4).map(Math.f16round), width);
+  const x = input(random.compositions(rows, parts).map(Math.f16round), parts);
   const [eta, weights, onEta] = [numbers(rows, parts), numbers(rows, 1, 0), { parts, parameter: 'eta' }];
   const [single, vector, total] = [
     { rows, width: 1 },
@@ -95,11 +93,8 @@ describe('every kernel takes planar f16, with an odd number of values', () => {
   });
 });
 
-it('every f16 value is read as it is, and the host converts it both ways', async () => {
-  const values = Float32Array.from({ length: 2 ** 16 }, (_, bits) => fromHalf(bits));
-  expect(values.map((_, bits) => halfFromBits(halfBitsOf(halfFromBits(bits)))).map((value) => value + 0)).toEqual(
-    values.map((value) => value + 0),
-  );
+it('every f16 value is read as it is', async () => {
+  const values = new Float32Array(new Float16Array(new Uint16Array(2 ** 16).map((_, bits) => bits).buffer));
   // With the other part absent, log Z is the logit itself.
   const eta = input(
     Float32Array.from({ length: 2 ** 17 }, (_, at) => (at % 2 ? -Infinity : values[at / 2])),
@@ -113,9 +108,8 @@ it('every f16 value is read as it is, and the host converts it both ways', async
   expectClose(logNormalizer.subarray(0, 0x3c00), values.subarray(0, 0x3c00), 2e-6);
 });
 
-it('takes a Float16Array from the host', async ({ skip }) => {
+it('takes a Float16Array from the host', async () => {
   const means = await page.evaluateFloat16([0.1, 2, -Infinity, 3, -7.3, 0]);
-  if (!means) skip('This platform has no Float16Array.');
   expect(means[0]).toEqual(means[1]);
 });
 

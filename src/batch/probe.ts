@@ -1,5 +1,4 @@
 // The small, fixed batches on which a kernel is tried before it is trusted.
-import { halfBitsOf, halfFromBits } from '../util/half.js';
 import { type ByRole, type InputDescription, inputOf, isTotal, type Role, widthOf } from './description.js';
 import { FAMILIES } from './examples.js';
 import { type Input, type Job, jobOf } from './job.js';
@@ -74,7 +73,7 @@ function probeOf(signature: Signature, options: ProbeOptions, spoilsLastRow: boo
     const values = new ArrayType(count * width);
     for (let row = 0; row < count; row++) values.set(rule.example(row, width, noiseFor(row, index)), row * width);
     // So that they are the same in every layout.
-    for (let i = 0; i < values.length; i++) values[i] = halfFromBits(halfBitsOf(values[i]));
+    for (let i = 0; i < values.length; i++) values[i] = Math.f16round(values[i]);
     if (spoils && count === rows && !isPaired(signature, role)) {
       values[values.length - 1] = NaN;
       spoils = false;

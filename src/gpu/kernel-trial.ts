@@ -5,7 +5,6 @@ import { type ByRole, type InputDescription, inputOf, isTotal, NO_INDEX } from '
 import type { Job } from '../batch/job.js';
 import { type InputKind, probesOf } from '../batch/probe.js';
 import type { FloatArray } from '../batch/types.js';
-import { halfBitsOf, halfFromBits } from '../util/half.js';
 import type { GpuContext } from './context.js';
 import { type KernelStage, kernelOf } from './kernel.js';
 import type { KernelSignature } from './operation.js';
@@ -20,23 +19,26 @@ function placeOf({ values, layout }: Slot, length: number, at: number): number {
   return layout?.planar ? (at % values) * (length / values) + Math.floor(at / values) : at;
 }
 
-function pack(slot: Slot, values: FloatArray): ArrayBufferView<ArrayBuffer> {
-  const inHalves = slot.layout?.format === 'f16';
-  const memory = new ArrayBuffer(inWholeWords(values.length * valueBytesOf(slot.layout)));
-  const packed = inHalves ? new Uint16Array(memory) : new Float32Array(memory);
-  values.forEach((value, at) => {
-    packed[placeOf(slot, values.length, at)] = inHalves ? halfBitsOf(value) : value;
-  });
-  return packed;
+function viewOf(
+  { layout, whole }: Slot,
+  memory: ArrayBuffer,
+  offset: number,
+  length: number,
+): Float16Array | Float32Array | Uint32Array {
+  return new (layout?.format === 'f16' ? Float16Array : whole ? Uint32Array : Float32Array)(memory, offset, length);
+}
+
+function pack(slot: Slot, values: FloatArray): Uint8Array<ArrayBuffer> {
+  // As bytes, since a Float16Array crashes `writeBuffer` in the package webgpu 0.6.2.
+  const bytes = new Uint8Array(inWholeWords(values.length * valueBytesOf(slot.layout)));
+  const packed = viewOf(slot, bytes.buffer, 0, values.length);
+  for (const [at, value] of values.entries()) packed[placeOf(slot, values.length, at)] = value;
+  return bytes;
 }
 
 function unpack(slot: Slot, memory: ArrayBuffer, offset: number, length: number): FloatArray {
-  const inHalves = slot.layout?.format === 'f16';
-  const packed = new (inHalves ? Uint16Array : slot.whole ? Uint32Array : Float32Array)(memory, offset, length);
-  return new Float64Array(length).map((_, at) => {
-    const stored = packed[placeOf(slot, length, at)];
-    return inHalves ? halfFromBits(stored) : stored;
-  });
+  const packed = viewOf(slot, memory, offset, length);
+  return new Float64Array(length).map((_, at) => packed[placeOf(slot, length, at)]);
 }
 
 async function encodeProbe(

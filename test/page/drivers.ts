@@ -23,10 +23,7 @@ const FAULTS = {
         .replace('@builtin(subgroup_invocation_id)', '@builtin(local_invocation_index)')
         .replace('subgroupMax(first) + ', ''),
     ),
-  'the tile drops a store': swap(
-    /tile\[(placeOf\(\w+, word\) \+ i)\] = bits\[i\];/g,
-    'if (i != 2u) { tile[$1] = bits[i]; }',
-  ),
+  'the tile drops a store': swap(/tile\[section\].*\[slot\] = bits;/g, 'if (slot != 2u) { $& }'),
   'later workgroups store nothing': swap('mean[at] = bits;', 'if (task.firstRow == 0u) { mean[at] = bits; }'),
   'the status is not stored': swap('status[at] = bits;', ''),
   'NaN is assumed away': swap('select(NAN_BITS, 0u, rowStatus == STATUS_valid)', '0u'),

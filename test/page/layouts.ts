@@ -1,6 +1,5 @@
 import { continuousBernoulli, prepareLinear, prepareMaximumLikelihood } from '../../dist/index.js';
 import { readFloats, storageBuffer, submit } from '../../harness/gpu.js';
-import { fromHalf, toHalf } from '../support/halves.js';
 import { onOwnDevice } from './support.js';
 
 const FILLER = 0xab;
@@ -22,7 +21,7 @@ function arrangement({ rows, width }, { format, planar } = {}, margin = 0) {
   return { inHalves: size === 2, size, placeOf, bytes, placement };
 }
 
-const viewOf = (inHalves, memory) => (inHalves ? new Uint16Array(memory) : new Float32Array(memory));
+const viewOf = (inHalves, memory) => (inHalves ? new Float16Array(memory) : new Float32Array(memory));
 
 async function runIn(device, kernel, { counts, inputs, outputs }, layouts, margin) {
   const [buffers, arrangements] = [{}, {}];
@@ -31,7 +30,7 @@ async function runIn(device, kernel, { counts, inputs, outputs }, layouts, margi
     const { inHalves, placeOf, bytes, placement } = arrangements[name];
     const view = viewOf(inHalves, bytes.buffer);
     shape.values?.forEach((value, at) => {
-      view[placeOf(at)] = inHalves ? toHalf(value) : value;
+      view[placeOf(at)] = value;
     });
     buffers[name] = { buffer: storageBuffer(device, new Float32Array(bytes.buffer)), ...placement };
   }
@@ -41,9 +40,7 @@ async function runIn(device, kernel, { counts, inputs, outputs }, layouts, margi
     const { inHalves, size, placeOf } = arrangements[name];
     const memory = (await readFloats(device, buffers[name].buffer)).buffer;
     const [view, bytes] = [viewOf(inHalves, memory), new Uint8Array(memory)];
-    results[name] = new Float32Array(rows * width).map((_, at) =>
-      inHalves ? fromHalf(view[placeOf(at)]) : view[placeOf(at)],
-    );
+    results[name] = new Float32Array(rows * width).map((_, at) => view[placeOf(at)]);
     for (let at = 0; at < rows * width; at++) bytes.fill(FILLER, size * placeOf(at), size * (placeOf(at) + 1));
     if (bytes.some((byte) => byte !== FILLER)) spoilt.push(name);
   }
@@ -65,7 +62,6 @@ export function runInLayouts(options, call, asHardware) {
 /** Whether the platform's own f16 array gives the same bits as its values do in float32. */
 export function evaluateFloat16(values) {
   return onOwnDevice(async ({ engine }) => {
-    if (!globalThis.Float16Array) return undefined;
     const eta = Float16Array.from(values);
     const [half, single] = [eta, Float32Array.from(eta)].map((each) =>
       engine.evaluate({ parts: 3, eta: each }, ['mean']),
