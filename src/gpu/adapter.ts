@@ -1,7 +1,7 @@
 import type { AdapterSummary } from './types.js';
 import { inNode } from './workarounds/dawn-polling.js';
 
-/** Kept for good, as the README of the package webgpu asks: Node crashes if it is collected while its objects are in use. */
+/** Kept for good: Node crashes if it is collected while its objects are in use (dawn-gpu/node-webgpu#18). */
 let dawn: Promise<GPU> | undefined;
 
 /** The name is an argument, so that bundlers leave this optional, Node-only package alone. Vite sees through a constant. */

@@ -1,6 +1,6 @@
 // Dawn in Node waits for the GPU by polling in every turn of the event loop. That takes a whole core, and makes so much
 // garbage that collecting it stops the thread for 100 ms. A short nap in each turn makes the turns a hundred times fewer.
-// The polling is AsyncRunner in Dawn's src/dawn/node/binding. This can go once the package webgpu waits without it.
+// dawn-gpu/node-webgpu#17 reports the loop, which in 0.6.2 still runs while work is pending. This can go once it does not.
 
 type Node = {
   process?: { versions?: { node?: string } };
