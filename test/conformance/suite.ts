@@ -16,8 +16,30 @@ import { describeShapes } from './shapes.js';
 import { describeTotals } from './totals.js';
 import { describeVectors } from './vectors.js';
 
+const SECTIONS = [
+  describeVectors,
+  describeInputs,
+  describeShapes,
+  describeInvalidRows,
+  describeTotals,
+  describeProperties,
+  describeMoments,
+  describePairs,
+  describeMixture,
+  describeInverse,
+  describeSampling,
+  describeBernoulli,
+];
+
+/** All of the suite takes minutes on a driver that errs. Without CC_EVERY_K it gets the vectors of one K for each rule. */
+export function describeOnErringDriver(name) {
+  if (process.env.CC_EVERY_K) return describeConformance(name);
+  describeConformance(name, (parts) => [3, 10, 64, 100, 1024].includes(parts), [describeVectors]);
+  describeConformance(name, (parts) => parts === 3, [describePairs, describeInverse]);
+}
+
 /** The one suite that every back end must pass. */
-export function describeConformance(name, covers = (_parts) => true) {
+export function describeConformance(name, covers = (_parts) => true, sections = SECTIONS) {
   const onCpu = name.includes('cpu');
   describe(onCpu ? name : `GPU (${name})`, () => {
     const host = onCpu ? local : onGpuHost('harness/engines.ts');
@@ -41,18 +63,7 @@ export function describeConformance(name, covers = (_parts) => true) {
     ]) {
       subject[method] = (...args) => host[method](name, ...args);
     }
-    describeVectors(subject);
-    describeInputs(subject);
-    describeShapes(subject);
-    describeInvalidRows(subject);
-    describeTotals(subject);
-    describeProperties(subject);
-    describeMoments(subject);
-    describePairs(subject);
-    describeMixture(subject);
-    describeInverse(subject);
-    describeSampling(subject);
-    // Its shaders do not depend on the tiling.
-    if (name !== 'software') describeBernoulli(subject);
+    // The continuous Bernoulli's shaders do not depend on the tiling.
+    for (const section of sections) if (name !== 'software' || section !== describeBernoulli) section(subject);
   });
 }
