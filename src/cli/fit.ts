@@ -12,9 +12,6 @@ import { Progress } from './progress.js';
 import { checkFiles } from './rewrite.js';
 import { writeFile } from './write-file.js';
 
-/** Shares from which it pays to open a GPU and compile for it. */
-const GPU_VALUES = 2 ** 21;
-
 export interface FitCommandOptions extends DataOptions {
   link: Link;
   frequencyWeights?: boolean;
@@ -96,7 +93,8 @@ export async function fitTable(paths: string[], options: FitCommandOptions): Pro
     frequencyWeights,
     covariance: options.coefficients,
   };
-  const result = await withEngine(options.backend, data.x.length >= GPU_VALUES, (engine) =>
+  // The engine has too small a share of a fit's time for a GPU to pay.
+  const result = await withEngine(options.backend, false, (engine) =>
     fit(data, { ...settings, engine }).catch((error: Error) => {
       throw faultIn(file, read.places, options, error);
     }),

@@ -79,7 +79,7 @@ export async function crossValidate(
       Array.from(rows, (row) => data.predictors?.[name][kept[row]]) as Column,
     ]);
     const { mean } = await predict(model, { predictors: Object.fromEntries(columns) }, { signal: options.signal });
-    const plainError = sumOf(Array.from(heldOut, (row) => errorOf(row, plain, 0)));
+    const plainError = sumOf(Float64Array.from(heldOut, (row) => errorOf(row, plain, 0)));
     plainMeanError += plainError;
     error += plainError;
     for (const [i, row] of rows.entries())

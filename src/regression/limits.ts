@@ -3,9 +3,9 @@
 import { ArrowFactor, ArrowMatrix, Layout } from './arrow.js';
 import { BLOCK_VALUES } from './context.js';
 import type { Values } from './design/design.js';
-import { type Rows, sliceOf, times } from './rows.js';
+import { CACHED_ROWS, denseTerms, type Rows, sliceOf, squaredDistances, times } from './rows.js';
 import type { Limits, Link, Predictor } from './types.js';
-import { dot, indexOfLargest, sumOf, takeRows } from './vectors.js';
+import { dot, indexOfLargest, rangeOf, sumOf, takeRows } from './vectors.js';
 
 /** A part's mean may rise to about this multiple of its largest in the fit. */
 const HEADROOM = 1.5;
@@ -20,15 +20,23 @@ function numericOf(predictors: readonly Predictor[], values: Values): Values {
   return values.filter((_, i) => !predictors[i].levels);
 }
 
-/** The Mahalanobis distance of a row, as a function of its number. */
-function distanceIn(numeric: Values, { means, factor }: Pick<Limits, 'means' | 'factor'>): (row: number) => number {
-  const whitening = new ArrowFactor(Layout.dense(means.length), Float64Array.from(factor));
-  const offsets = new Float64Array(means.length);
-  return (row) => {
-    for (let i = 0; i < offsets.length; i++) offsets[i] = numeric[i][row] - means[i];
-    whitening.whitenRow(0, offsets);
-    return Math.sqrt(dot(offsets, offsets));
-  };
+/** Each row's Mahalanobis distance. */
+function distancesOf(
+  numeric: Values,
+  length: number,
+  { means, factor }: Pick<Limits, 'means' | 'factor'>,
+): Float64Array {
+  const [width, distances] = [means.length, new Float64Array(length)];
+  const whitening = new ArrowFactor(Layout.dense(width), Float64Array.from(factor));
+  const offsets = new Float64Array(Math.min(length, CACHED_ROWS) * width);
+  for (let first = 0; first < length && width > 0; first += CACHED_ROWS) {
+    const count = Math.min(CACHED_ROWS, length - first);
+    for (const [i, values] of numeric.entries())
+      for (let row = 0; row < count; row++) offsets[row * width + i] = values[first + row] - means[i];
+    const squares = squaredDistances(denseTerms(offsets.subarray(0, count * width), width), whitening);
+    for (let row = 0; row < count; row++) distances[first + row] = Math.sqrt(squares[row]);
+  }
+  return distances;
 }
 
 function predictorLimits(numeric: Values, length: number, { places, weights }: Rows): Omit<Limits, 'ceilings'> {
@@ -42,16 +50,9 @@ function predictorLimits(numeric: Values, length: number, { places, weights }: R
   }
   // Predictors whose squares overflow have only their ranges.
   const factor = Array.from(covariance.factor(1e-12).entries, (entry) => (Number.isFinite(entry) ? entry : 0));
-  const distanceOf = distanceIn(numeric, { means, factor });
-  let distance = 0;
-  for (let row = 0; row < length; row++) distance = Math.max(distance, distanceOf(row));
-  const [least, greatest] = [numeric.map(() => Infinity), numeric.map(() => -Infinity)];
-  for (const [i, values] of numeric.entries()) {
-    for (let row = 0; row < length; row++) {
-      if (values[row] < least[i]) least[i] = values[row];
-      if (values[row] > greatest[i]) greatest[i] = values[row];
-    }
-  }
+  const ranges = numeric.map(rangeOf);
+  const [least, greatest] = [0, 1].map((end) => ranges.map((range) => range[end]));
+  const [, distance] = rangeOf(distancesOf(numeric, length, { means, factor }));
   return { least, greatest, means, factor, distance };
 }
 
@@ -88,8 +89,9 @@ function ceilingsOf(link: Link, rows: Rows, coefficients: Float64Array): number[
     new Float64Array(parts),
     Math.ceil(BLOCK_VALUES / parts),
   ];
+  const scratch = new Float64Array(Math.min(blockRows, rows.length) * parts);
   for (let first = 0; first < rows.length; first += blockRows) {
-    const linear = times(sliceOf(rows, first, blockRows), coefficients);
+    const linear = times(sliceOf(rows, first, blockRows), coefficients, scratch);
     for (let start = 0; start < linear.length; start += parts) {
       writeRoughMeans(link, linear, start, 1, means);
       for (let part = 0; part < parts; part++) if (means[part] > highest[part]) highest[part] = means[part];
@@ -123,15 +125,16 @@ export function holdPredictors(
 ): void {
   const { least, greatest, means, distance } = limits;
   const numeric = numericOf(predictors, values);
-  const distanceOf = distanceIn(numeric, limits);
-  for (let row = 0; row < held.length; row++) {
-    for (let i = 0; i < numeric.length; i++) {
-      const value = numeric[i][row];
-      if (value >= least[i] && value <= greatest[i]) continue;
-      numeric[i][row] = value < least[i] ? least[i] : greatest[i];
+  for (const [i, values] of numeric.entries()) {
+    for (let row = 0; row < held.length; row++) {
+      if (values[row] >= least[i] && values[row] <= greatest[i]) continue;
+      values[row] = values[row] < least[i] ? least[i] : greatest[i];
       held[row] = 1;
     }
-    const excess = distanceOf(row) / distance;
+  }
+  const distances = distancesOf(numeric, held.length, limits);
+  for (let row = 0; row < held.length; row++) {
+    const excess = distances[row] / distance;
     if (!(excess > ROUNDING)) continue;
     for (let i = 0; i < numeric.length; i++) numeric[i][row] = means[i] + (numeric[i][row] - means[i]) / excess;
     held[row] = 1;

@@ -58,9 +58,14 @@ export async function meansOf(
   parts: number,
   linear: Float64Array,
   engine: Engine<FloatArray>,
-): Promise<{ mean: FloatArray; logNormalizer: FloatArray }> {
+): Promise<Omit<Moments, 'slope'>> {
   if (link === 'logit') return softmax(linear, parts);
-  return engine.evaluate({ parts, eta: linear }, ['mean', 'logNormalizer'], { onInvalid: 'nan' });
+  const { mean, logNormalizer } = await engine.evaluate({ parts, eta: linear }, ['mean', 'logNormalizer'], {
+    onInvalid: 'nan',
+  });
+  const widened = (values: FloatArray): Float64Array =>
+    engine.precision === 'float64' ? (values as Float64Array) : new Float64Array(values);
+  return { mean: widened(mean), logNormalizer: widened(logNormalizer) };
 }
 
 /** The logits of each row's CC. Under the logit link it is the CC that has the row's mean. */

@@ -1,7 +1,10 @@
 // The rows of a fit, and the passes over them that everything shares.
-import { type ArrowFactor, ArrowMatrix } from './arrow.js';
+import { type ArrowFactor, ArrowMatrix, Layout } from './arrow.js';
 import type { Terms } from './design/design.js';
-import { takeRows } from './vectors.js';
+import { squaredLength, takeRows } from './vectors.js';
+
+/** So many rows stay in the processor's cache between two passes. */
+export const CACHED_ROWS = 1024;
 
 export interface Rows extends Terms {
   parts: number;
@@ -47,20 +50,12 @@ export function sliceOf({ layout, length, groups, z }: Terms, first: number, cou
   };
 }
 
-/** Σ weight × z zᵀ. */
-export function gramOf({ layout, length, groups, z }: Terms, weights: Float64Array): ArrowMatrix {
-  const gram = new ArrowMatrix(layout);
-  for (let row = 0; row < length; row++) gram.addOuter(groups[row], z, row * layout.width, weights[row]);
-  return gram;
+/** Rows with every term, one after another. */
+export function denseTerms(z: Float64Array, width: number): Terms {
+  return { layout: Layout.dense(width), length: z.length / width, groups: new Int32Array(z.length / width), z };
 }
 
-export function whitened<Some extends Terms>(terms: Some, factor: ArrowFactor): Some {
-  const z = terms.z.slice();
-  for (let row = 0; row < terms.length; row++) factor.whitenRow(terms.groups[row], z, row * terms.layout.width);
-  return { ...terms, z };
-}
-
-// The next two functions take most of a large fit's time. They work on four rows of one group at once, which share their loads.
+// The functions below take most of a large fit's time. They work on four rows of one group at once, which share their loads.
 
 function startsFour({ length, groups }: Terms, row: number): boolean {
   return (
@@ -71,12 +66,84 @@ function startsFour({ length, groups }: Terms, row: number): boolean {
   );
 }
 
+/** Σ weight × z zᵀ, added to `gram` if it is given. */
+export function gramOf(terms: Terms, weights: Float64Array, gram = new ArrowMatrix(terms.layout)): ArrowMatrix {
+  const { layout, length, groups, z } = terms;
+  const [{ width }, { entries }] = [layout, gram];
+  for (let row = 0; row < length; row++) {
+    if (!startsFour(terms, row)) {
+      gram.addOuter(groups[row], z, row * width, weights[row]);
+      continue;
+    }
+    for (let slot = 0, from = row * width, end = from + width; slot < width; slot++, from++) {
+      const first = weights[row] * z[from];
+      const second = weights[row + 1] * z[from + width];
+      const third = weights[row + 2] * z[from + 2 * width];
+      const fourth = weights[row + 3] * z[from + 3 * width];
+      if (first === 0 && second === 0 && third === 0 && fourth === 0) continue;
+      for (let at = from, to = layout.termAt(groups[row], slot) * width + slot; at < end; at++, to++)
+        entries[to] += first * z[at] + second * z[at + width] + third * z[at + 2 * width] + fourth * z[at + 3 * width];
+    }
+    row += 3;
+  }
+  return gram;
+}
+
+/** The same rows with terms L⁻¹ z. */
+export function whitened<Some extends Terms>(
+  terms: Some,
+  factor: ArrowFactor,
+  into: Float64Array = new Float64Array(terms.z.length),
+): Some {
+  const { layout, length, groups } = terms;
+  const [{ width }, { entries }, z] = [layout, factor, into.subarray(0, terms.z.length)];
+  z.set(terms.z);
+  for (let row = 0; row < length; row++) {
+    if (!startsFour(terms, row)) {
+      factor.whitenRow(groups[row], z, row * width);
+      continue;
+    }
+    for (let slot = 0, from = row * width, end = from + width; slot < width; slot++, from++) {
+      const diagonal = layout.termAt(groups[row], slot) * width + slot;
+      const scale = entries[diagonal] === 0 ? 0 : 1 / entries[diagonal];
+      const first = scale * z[from];
+      const second = scale * z[from + width];
+      const third = scale * z[from + 2 * width];
+      const fourth = scale * z[from + 3 * width];
+      z[from] = first;
+      z[from + width] = second;
+      z[from + 2 * width] = third;
+      z[from + 3 * width] = fourth;
+      for (let at = from + 1, below = diagonal + 1; at < end; at++, below++) {
+        const entry = entries[below];
+        z[at] -= entry * first;
+        z[at + width] -= entry * second;
+        z[at + 2 * width] -= entry * third;
+        z[at + 3 * width] -= entry * fourth;
+      }
+    }
+    row += 3;
+  }
+  return { ...terms, z };
+}
+
+/** zᵀ (L Lᵀ)⁻¹ z for each row. */
+export function squaredDistances(terms: Terms, factor: ArrowFactor): Float64Array {
+  const [{ width }, squares] = [terms.layout, new Float64Array(terms.length)];
+  const scratch = new Float64Array(Math.min(terms.length, CACHED_ROWS) * width);
+  for (let first = 0; first < terms.length; first += CACHED_ROWS) {
+    const { z, length } = whitened(sliceOf(terms, first, CACHED_ROWS), factor, scratch);
+    for (let row = 0; row < length; row++) squares[first + row] = squaredLength(z, row, width);
+  }
+  return squares;
+}
+
 /** The terms times coefficients, which go by part and then by term: one value for each row and part. */
-export function times(terms: Terms, coefficients: Float64Array): Float64Array {
+export function times(terms: Terms, coefficients: Float64Array, into?: Float64Array): Float64Array {
   const { layout, length, groups, z } = terms;
   const { size, width, local, offset } = layout;
   const parts = coefficients.length / size;
-  const products = new Float64Array(length * parts);
+  const products = into?.subarray(0, length * parts) ?? new Float64Array(length * parts);
   for (let row = 0; row < length; row++) {
     if (!startsFour(terms, row)) {
       for (let part = 0; part < parts; part++)

@@ -2,8 +2,8 @@
 
 import { scatter } from '../util/scatter.js';
 import type { ArrowFactor } from './arrow.js';
-import { meanShares, type Rows, subsetOf } from './rows.js';
-import { dot, indicesWhere, sumOf } from './vectors.js';
+import { meanShares, type Rows, squaredDistances, subsetOf } from './rows.js';
+import { indicesWhere, sumOf } from './vectors.js';
 
 /** A sample has about so many rows of each level and for each part, or all that there are. */
 const ROWS_FOR_EACH = 100;
@@ -37,14 +37,12 @@ export class Sampler {
 
   /** Each row's leverage, or its share of some part's total if that is more. */
   private weigh(): Float64Array {
-    const { layout, length, groups, z, x, parts, weights } = this.rows;
+    const { length, x, parts, weights } = this.rows;
     const total = sumOf(weights);
     const inverseTotals = meanShares(this.rows).map((mean) => (mean > 0 ? 1 / (mean * total) : 0));
-    const [importance, terms] = [new Float64Array(length), new Float64Array(layout.width)];
+    const importance = squaredDistances(this.rows, this.whitening);
     for (let row = 0; row < length; row++) {
-      for (let slot = 0; slot < terms.length; slot++) terms[slot] = z[row * terms.length + slot];
-      this.whitening.whitenRow(groups[row], terms);
-      let most = dot(terms, terms);
+      let most = importance[row];
       for (let part = 0; part < parts; part++) {
         const share = x[row * parts + part] * inverseTotals[part];
         if (share > most) most = share;

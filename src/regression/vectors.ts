@@ -1,10 +1,12 @@
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+// These take one type of array each, as a function that has seen several runs at half the speed.
+
+export function dot(a: Float64Array, b: Float64Array): number {
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
   return sum;
 }
 
-export function sumOf(values: ArrayLike<number>): number {
+export function sumOf(values: Float64Array): number {
   let sum = 0;
   for (let i = 0; i < values.length; i++) sum += values[i];
   return sum;
@@ -17,7 +19,7 @@ export function squaredLength(matrix: Float64Array, row: number, width: number):
   return sum;
 }
 
-export function addMultiple(target: Float64Array, factor: number, vector: ArrayLike<number>): void {
+export function addMultiple(target: Float64Array, factor: number, vector: Float64Array): void {
   for (let i = 0; i < target.length; i++) target[i] += factor * vector[i];
 }
 
@@ -33,16 +35,31 @@ export function columnOf(matrix: Float64Array, column: number, width: number): F
 }
 
 /** A copy of some rows of a flat matrix. */
-export function takeRows(matrix: Float64Array, rows: ArrayLike<number>, width = 1): Float64Array {
+export function takeRows(matrix: Float64Array, rows: Int32Array, width = 1): Float64Array {
   const taken = new Float64Array(rows.length * width);
   for (let i = 0, to = 0; i < rows.length; i++)
     for (let at = rows[i] * width, end = at + width; at < end; at++) taken[to++] = matrix[at];
   return taken;
 }
 
-export function indexOfLargest(values: ArrayLike<number>, start = 0, length = values.length): number {
+export function rangeOf(values: Float64Array): [number, number] {
+  let least = Infinity;
+  let greatest = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < least) least = values[i];
+    if (values[i] > greatest) greatest = values[i];
+  }
+  return [least, greatest];
+}
+
+export function indexOfLargest(values: Float64Array, start = 0, length = values.length): number {
   let best = 0;
-  for (let i = 1; i < length; i++) if (values[start + i] > values[start + best]) best = i;
+  let largest = values[start];
+  for (let i = 1; i < length; i++) {
+    if (!(values[start + i] > largest)) continue;
+    largest = values[start + i];
+    best = i;
+  }
   return best;
 }
 

@@ -1,8 +1,9 @@
 // The table of coefficients, in the predictors' own units and against a reference part.
 import { show } from '../../util/show.js';
 import { ArrowMatrix, Layout } from '../arrow.js';
+import { BLOCK_VALUES } from '../context.js';
 import type { Design } from '../design/design.js';
-import { whitened } from '../rows.js';
+import { denseTerms, gramOf, times, whitened } from '../rows.js';
 import { ridgeGradient } from '../solver/problem.js';
 import type { Coefficient, Fit, Interval } from '../types.js';
 import { addMultiple, dot, rowOf } from '../vectors.js';
@@ -65,23 +66,37 @@ async function sandwichOf(
   const { units, residuals } = residual;
   const { layout, parts, groups, z } = whitened(residual.rows, problem.whitening);
   const products = new ArrowMatrix(Layout.dense(solved.length));
-  const [score, influence, fourths] = [parts * layout.size, solved.length, solved.length].map(
-    (length) => new Float64Array(length),
-  );
-  for (let unit = 0; unit < units.count; unit++) {
-    score.fill(0);
-    for (let i = units.starts[unit]; i < units.starts[unit + 1]; i++) {
-      const row = units.members[i];
-      for (let part = 0; part < parts; part++)
-        layout.add(groups[row], z, row * layout.width, residuals[row * parts + part], score, part * layout.size);
+  const [whole, fourths] = [parts * layout.size, new Float64Array(solved.length)];
+  const inverse = new Float64Array(solved.length * whole);
+  for (const [i, vector] of solved.entries()) inverse.set(vector, i * whole);
+  const blockUnits = 4 * Math.ceil(BLOCK_VALUES / whole ** 2);
+  const [scores, scratch] = [whole, solved.length].map((width) => new Float64Array(blockUnits * width));
+  for (let first = 0; first < units.count; first += blockUnits) {
+    const inverseCopies = units.copies.slice(first, first + blockUnits).map((copies) => 1 / copies);
+    scores.fill(0);
+    for (let unit = 0; unit < inverseCopies.length; unit++) {
+      for (let i = units.starts[first + unit]; i < units.starts[first + unit + 1]; i++) {
+        const row = units.members[i];
+        for (let part = 0; part < parts; part++)
+          layout.add(
+            groups[row],
+            z,
+            row * layout.width,
+            residuals[row * parts + part],
+            scores,
+            unit * whole + part * layout.size,
+          );
+      }
     }
-    const copies = units.copies[unit];
-    for (let i = 0; i < solved.length; i++) {
-      influence[i] = dot(solved[i], score);
-      fourths[i] += ((influence[i] * influence[i]) / copies) ** 2 / copies;
+    const influences = times(denseTerms(scores.subarray(0, inverseCopies.length * whole), whole), inverse, scratch);
+    gramOf(denseTerms(influences, solved.length), inverseCopies, products);
+    for (let unit = 0, at = 0; unit < inverseCopies.length; unit++) {
+      for (let i = 0; i < solved.length; i++, at++) {
+        const square = influences[at] * influences[at] * inverseCopies[unit];
+        fourths[i] += square * square * inverseCopies[unit];
+      }
     }
-    products.addOuter(0, influence, 0, 1 / copies);
-    if (unit % 64 === 0) await problem.context.pause();
+    await problem.context.pause();
   }
   return { products, fourths };
 }

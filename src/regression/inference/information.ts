@@ -2,7 +2,7 @@
 import { evaluateSync } from '../../index.js';
 import { ArrowMatrix, Layout } from '../arrow.js';
 import { BLOCK_VALUES } from '../context.js';
-import { type Rows, sliceOf, times } from '../rows.js';
+import { gramOf, type Rows, sliceOf, times } from '../rows.js';
 import { ridgeGradient } from '../solver/problem.js';
 import type { Fitted } from './fitted.js';
 
@@ -33,15 +33,16 @@ export async function informationOf(fitted: Fitted, white: Rows): Promise<ArrowM
   const blockRows = Math.ceil(BLOCK_VALUES / parts ** 2);
   for (let first = 0; first < length; first += blockRows) {
     const derivatives = derivativesOf(fitted, first, blockRows);
-    for (let row = first, start = 0; start < derivatives.length; row++, start += parts * parts)
-      for (let i = 0; i < parts; i++)
-        for (let k = 0; k <= i; k++)
-          blocks[i][k]?.addOuter(
-            white.groups[row],
-            white.z,
-            row * width,
-            weights[row] * derivatives[start + i * parts + k],
-          );
+    const terms = sliceOf(white, first, blockRows);
+    const own = new Float64Array(terms.length);
+    for (let i = 0; i < parts; i++) {
+      for (let k = 0; k <= i; k++) {
+        if (!blocks[i][k]) continue;
+        for (let row = 0; row < own.length; row++)
+          own[row] = weights[first + row] * derivatives[(row * parts + i) * parts + k];
+        gramOf(terms, own, blocks[i][k]);
+      }
+    }
     await problem.context.pause();
   }
 

@@ -49,7 +49,7 @@ export async function nullMeans(
 ): Promise<Float64Array | undefined> {
   const { layout, parts, weights, length, inflation } = basis.rows;
   const smooth = { ...basis.rows, x: basis.mean.map((mean) => Math.max(mean, SMALLEST_MEAN)) };
-  if (sumOf(excluded) === layout.size - 1) {
+  if (excluded.filter(Boolean).length === layout.size - 1) {
     const means = meanShares(smooth);
     return rows.x.map((_, at) => means[at % parts]);
   }

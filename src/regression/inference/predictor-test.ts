@@ -4,7 +4,7 @@
 import { ArrowMatrix, Layout } from '../arrow.js';
 import type { Terms } from '../design/design.js';
 import { COLLINEAR } from '../prepare.js';
-import { addTransposed, gramOf, meanShares, type Rows, times, whitened } from '../rows.js';
+import { addTransposed, denseTerms, gramOf, meanShares, type Rows, times, whitened } from '../rows.js';
 import type { Test } from '../types.js';
 import { columnOf, dot, indicesWhere, squaredLength, sumOf } from '../vectors.js';
 import { FEWEST_UNITS } from './effect-test.js';
@@ -27,14 +27,14 @@ function batchesOf<Item>(items: Item[]): Item[][] {
 function joined(tests: Test[]): Test | null {
   if (tests.length === 0) return null;
   const p = Math.min(...(adjustedForMany(tests.map(({ p }) => p)) as number[]));
-  return { statistic: sumOf(tests.map(({ statistic }) => statistic)), p };
+  return { statistic: tests.reduce((sum, { statistic }) => sum + statistic, 0), p };
 }
 
 function rowsFrom(columns: Float64Array[]): Terms {
   const [width, length] = [columns.length, columns[0].length];
   const z = new Float64Array(width * length);
   for (const [i, column] of columns.entries()) for (let row = 0; row < length; row++) z[row * width + i] = column[row];
-  return { layout: Layout.dense(width), length, groups: new Int32Array(length), z };
+  return denseTerms(z, width);
 }
 
 /** The traces of a dense matrix, its square and its cube. */
@@ -204,7 +204,7 @@ function signChangeTest(columns: Float64Array[]): Test {
     second -= own ** 2;
     third += 2 * own ** 3 - 3 * own * gram.quadraticForm(0, scores.z.subarray(unit * columns.length));
   }
-  const statistic = sumOf(columns.map((column) => sumOf(column) ** 2));
+  const statistic = columns.reduce((sum, column) => sum + sumOf(column) ** 2, 0);
   return {
     statistic,
     p: second > 1e-12 ? gammaP((statistic - first) / Math.sqrt(2 * second), (8 * third) / (2 * second) ** 1.5) : 1,
@@ -252,5 +252,7 @@ export function testTerms(
 ): Test | null {
   const terms = permutes ? unitTerms(rows, units) : undefined;
   if (terms) return byPermutation(rows, units, terms, excluded, nulls);
-  return permutes && units.count < sumOf(excluded) + 3 ? null : bySignChanges(rows, units, excluded, nulls);
+  return permutes && units.count < excluded.filter(Boolean).length + 3
+    ? null
+    : bySignChanges(rows, units, excluded, nulls);
 }

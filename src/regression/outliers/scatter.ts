@@ -210,7 +210,7 @@ function mostOutOfLine(
 /** A function from a row of `x` and `mean`, by where it starts, to its score and the part that is most out of line. */
 export function scorerOf(
   fitted: Scatter,
-): (x: Float64Array, mean: ArrayLike<number>, start: number) => { score: number; part: number } {
+): (x: Float64Array, mean: Float64Array, start: number) => { score: number; part: number } {
   const [distanceOf, offsets] = [distanceIn(fitted), Float64Array.from(fitted.offsets)];
   const [residuals, scratch] = [0, 1].map(() => new Float64Array(offsets.length));
   return (x, mean, start) => {

@@ -37,12 +37,13 @@ export interface LikelihoodOptions {
 export function residualsOf(
   parts: number,
   x: Float64Array,
-  mean: FloatArray,
-  weights?: Float64Array,
-  into = new Float64Array(x.length) as Float64Array,
+  mean: Float64Array,
+  weights: Float64Array,
+  into: Float64Array = new Float64Array(x.length),
 ): Float64Array {
   for (let row = 0, start = 0; start < x.length; row++, start += parts) {
-    const [top, weight] = [start + indexOfLargest(mean, start, parts), weights ? weights[row] : 1];
+    const top = start + indexOfLargest(mean, start, parts);
+    const weight = weights[row];
     let sum = 0;
     for (let at = start; at < start + parts; at++) {
       into[at] = at === top ? 0 : weight * (x[at] - mean[at]);
@@ -51,6 +52,25 @@ export function residualsOf(
     into[top] = -sum;
   }
   return into;
+}
+
+/** With the sum of its terms' magnitudes, which its rounding goes by. No linear predictor may be above 0. */
+function objectiveOf(
+  parts: number,
+  x: Float64Array,
+  linear: Float64Array,
+  logNormalizer: Float64Array,
+  weights: Float64Array,
+): { objective: number; magnitude: number } {
+  let objective = 0;
+  let magnitude = 0;
+  for (let row = 0, at = 0; row < weights.length; row++) {
+    let product = 0;
+    for (const end = at + parts; at < end; at++) product += linear[at] * x[at];
+    objective += weights[row] * (product - logNormalizer[row]);
+    magnitude += weights[row] * (parts - product + Math.abs(logNormalizer[row]));
+  }
+  return { objective, magnitude };
 }
 
 /** The moments of all the rows, a block at a time. */
@@ -105,19 +125,17 @@ export class Likelihood implements Objective<Evaluated> {
     const gradient = new Float64Array(coefficients.length);
     let [objective, magnitude] = [-dot(pull, coefficients) / 2, 0];
     let moments: Moments | undefined;
+    const scratch = new Float64Array(Math.min(blockRows, rows.length) * parts);
     for (let first = 0; first < rows.length; first += blockRows) {
       const terms = sliceOf(rows, first, blockRows);
       const x = rows.x.subarray(first * parts, (first + terms.length) * parts);
       const weights = rows.weights.subarray(first, first + terms.length);
-      const linear = lowerToZero(times(terms, coefficients), parts);
+      const linear = lowerToZero(times(terms, coefficients, scratch), parts);
       if (keepsMoments) moments = await momentsAt(problem, parts, linear);
       const { mean, logNormalizer } = moments ?? (await meansOf(problem.link, parts, linear, engine));
-      for (let row = 0, at = 0; row < terms.length; row++) {
-        let product = 0;
-        for (const end = at + parts; at < end; at++) product += linear[at] * x[at];
-        objective += weights[row] * (product - logNormalizer[row]);
-        magnitude += weights[row] * (parts - product + Math.abs(logNormalizer[row]));
-      }
+      const sums = objectiveOf(parts, x, linear, logNormalizer, weights);
+      objective += sums.objective;
+      magnitude += sums.magnitude;
       addTransposed(terms, residualsOf(parts, x, mean, weights, linear), gradient);
       await problem.context.pause();
     }

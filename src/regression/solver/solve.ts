@@ -1,19 +1,18 @@
 // From rows to the coefficients at the maximum.
-import { createEngine, type Engine, type FloatArray } from '../../index.js';
+import type { Engine, FloatArray } from '../../index.js';
 import { ConvergenceError } from '../errors.js';
 import type { Rows } from '../rows.js';
-import { takeRows } from '../vectors.js';
 import { Likelihood } from './likelihood.js';
 import { maximise, type Optimum } from './newton.js';
 import type { Problem } from './problem.js';
 import { type Cells, findSeparation, standInsFor, withCells, zerosOf } from './separation.js';
 import { startingCoefficients } from './start.js';
 
-/** Shares in the data from which it pays to open the fastest engine, and to stop before the last digit. */
+/** Shares in the data from which it pays to stop before the last digit. */
 const MANY_SHARES = 2 ** 21;
 
-/** With that many, the squared distance must fall by this factor from that of a sample's maximum. */
-const LARGE_FIT_GAIN = 1e-6;
+/** With that many, the last step is taken once the squared distance has fallen by this factor from that of a sample's maximum. */
+const LARGE_FIT_GAIN = 1e-4;
 
 /**
  * A part that is nearly 0 throughout a group has a maximum that float64 cannot reach. Each further attempt looks for
@@ -57,8 +56,8 @@ async function attempt(
   // The gradient's rounding grows with the rows, as the standard errors shrink.
   const exact = 1e-18 * Math.max(1, rows.length / 100);
   const likelihood = new Likelihood(problem, fitted, {
-    toleranceFrom: (first) => (isLarge ? Math.max(exact, Math.min(0.01, LARGE_FIT_GAIN * first)) : exact),
-    sample: sample === rows ? undefined : { ...sample, x: takeRows(fitted.x, sample.places, rows.parts) },
+    toleranceFrom: (first) => (isLarge ? Math.max(exact, Math.min(1, LARGE_FIT_GAIN * first)) : exact),
+    sample: sample === rows ? undefined : sample,
     engine,
   });
   const optimum = await maximise(likelihood, near.coefficients, problem.maxSteps);
@@ -71,16 +70,10 @@ export async function solve(
   sample: Rows,
   engine: Engine<FloatArray> | undefined,
 ): Promise<Solution> {
-  const own =
-    !engine && problem.link === 'canonical' && rows.x.length >= MANY_SHARES ? await createEngine() : undefined;
-  try {
-    for (let i = 0; ; i++) {
-      const solution = await attempt(problem, rows, sample, NEARLY_ZERO[i], engine ?? own).catch((error) => {
-        if (!(error instanceof ConvergenceError && i + 1 < NEARLY_ZERO.length)) throw error;
-      });
-      if (solution) return solution;
-    }
-  } finally {
-    own?.destroy();
+  for (let i = 0; ; i++) {
+    const solution = await attempt(problem, rows, sample, NEARLY_ZERO[i], engine).catch((error) => {
+      if (!(error instanceof ConvergenceError && i + 1 < NEARLY_ZERO.length)) throw error;
+    });
+    if (solution) return solution;
   }
 }
