@@ -101,8 +101,10 @@ function realCases(folder: string): Cases {
     readParties(folder),
     readHydrochem(folder),
   ];
-  const twenty = (random: Random): Data =>
-    rowsOf(waters, shuffled([...new Array(rowCount(waters)).keys()], random).slice(0, 20));
+  const [election, budgets] = [readElection(folder, 'train'), readBudgets(folder)];
+  const someRows = (data: Data, count: number, random: Random): Data =>
+    rowsOf(data, shuffled([...new Array(rowCount(data)).keys()], random).slice(0, count));
+  const twenty = (random: Random): Data => someRows(waters, 20, random);
   const withChloride = (data: Data): Data => ({
     ...data,
     predictors: { chloride: Array.from({ length: rowCount(data) }, (_, row) => Math.log(data.x[14 * row + 8])) },
@@ -119,6 +121,9 @@ function realCases(folder: string): Cases {
     '13 parties, by county': (random) => clustered(parties, 'county_name', () => random.normal()),
     '13 parties, two groups by county, beside electorate': (random) =>
       clustered(parties, 'county_name', () => random.uniform() < 0.5, 'electorate'),
+    'The election, type of seat': (random) => permuted(election, 'seat_type', random),
+    'BudgetUK, 300 rows, spending, beside children': (random) =>
+      permuted(someRows(budgets, 300, random), 'totexp', random, 'children'),
     'Hydrochem, 20 rows, two groups': (random) => drawn(twenty(random), (row) => row % 2 > 0),
     'Hydrochem, 20 rows, log-normal': (random) => drawn(twenty(random), () => logNormal(random)),
     'Hydrochem, 20 rows, normal, beside chloride': (random) =>
