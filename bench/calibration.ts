@@ -174,15 +174,16 @@ printHeader('A predictor with no effect', 'Effects', 'Their intervals', 'Whole p
 for (const [name, dataFrom] of chosen({ ...simulatedCases(), ...(folder && realCases(folder)) }))
   print(name, ...Object.values(await falseAlarms(regression, dataFrom, options.trials)).map(shown));
 
-printHeader('100 Dirichlet rows', 'Effects', 'Worst and best effect', 'Means', 'Coefficients');
+printHeader('100 Dirichlet rows', 'Effects', 'Worst and best effect', 'Means', 'Forecasts', 'Coefficients');
 for (const [name, simulation] of chosen(SIMULATIONS)) {
-  const { effects, byEffect, means, coefficients } = await coverage(regression, simulation, options.trials);
+  const { effects, byEffect, means, forecasts, coefficients } = await coverage(regression, simulation, options.trials);
   const each = byEffect.map(({ value }) => value);
   print(
     name,
     shown(effects),
     [Math.min(...each), Math.max(...each)].map(percent).join(' to '),
     shown(means),
+    shown(forecasts),
     shown(coefficients),
   );
 }
@@ -205,13 +206,16 @@ if (folder) {
     'Ordinary rows at p < 0.05',
   );
   const meanOf = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;
+  const byTable: number[] = [];
   for (const [name, data] of chosen(tables)) {
     const runs = await Promise.all(Array.from({ length: 10 }, (_, seed) => outlierTrial(regression, data, seed + 1)));
     const aucs = runs[0].aucs.map((_, i) => meanOf(runs.map((run) => run.aucs[i])));
+    byTable.push(meanOf(aucs));
     print(
       name,
       ...[...aucs, meanOf(aucs)].map((auc) => auc.toFixed(3)),
       percent(meanOf(runs.map(({ alarms }) => alarms))),
     );
   }
+  if (byTable.length > 0) console.log(`\nThe mean AUC over these tables is ${meanOf(byTable).toFixed(3)}.`);
 }

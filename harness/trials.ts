@@ -96,12 +96,12 @@ export interface Simulation {
   isSkewed?: boolean;
 }
 
-/** How often 95% intervals hold the truth, on Dirichlet rows whose means follow the model. */
+/** How often 95% intervals hold the truth, on Dirichlet rows whose means follow the model. A forecast is half the range beyond them. */
 export async function coverage(
   { fit, predict, confidenceIntervals }: Library,
   { link, slopes, rows, precision, isSkewed }: Simulation,
   trials: number,
-): Promise<Record<'effects' | 'means' | 'coefficients', Rate> & { byEffect: Rate[] }> {
+): Promise<Record<'effects' | 'means' | 'forecasts' | 'coefficients', Rate> & { byEffect: Rate[] }> {
   const parts = slopes[0].map((_, i) => `part${i}`);
   const truth: Regression.Model = {
     parts,
@@ -115,7 +115,7 @@ export async function coverage(
     },
     standardisedCoefficients: slopes,
   };
-  const [effects, means, coefficients] = [0, 1, 2].map(() => new Rate());
+  const [effects, means, forecasts, coefficients] = [0, 1, 2, 3].map(() => new Rate());
   const byEffect = [...parts, ...parts].map(() => new Rate());
   const holds = (value: number, lower: number | null, upper: number | null): boolean | null =>
     lower === null || upper === null || Number.isNaN(lower) ? null : lower <= value && value <= upper;
@@ -143,12 +143,17 @@ export async function coverage(
     }
     const { lower = [], upper = [] } = await predict(result, { predictors: data.predictors }, { interval: true });
     for (const [at, value] of mean.entries()) means.add(holds(value, lower[at], upper[at]));
+    const [least, greatest] = [Math.min(...number), Math.max(...number)];
+    const beyond = { predictors: { number: [greatest + (greatest - least) / 2], group: ['a'] } };
+    const forecast = await predict(result, beyond, { interval: true, extrapolate: true });
+    for (const [at, value] of (await predict(truth, beyond)).mean.entries())
+      forecasts.add(holds(value, forecast.lower?.[at] ?? null, forecast.upper?.[at] ?? null));
     for (const [i, interval] of confidenceIntervals(result).entries()) {
       const own = slopes[i % 3];
       coefficients.add(holds(own[Math.floor(i / 3)] - own[parts.length - 1], interval.lower, interval.upper));
     }
   }
-  return { effects, means, coefficients, byEffect };
+  return { effects, means, forecasts, coefficients, byEffect };
 }
 
 function areaUnderCurve(ordinary: Float64Array, spoilt: Float64Array): number {

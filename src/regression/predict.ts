@@ -5,7 +5,7 @@ import { show } from '../util/show.js';
 import { BLOCK_VALUES, withContext } from './context.js';
 import { columnNamed, DATA_FIELDS, readColumn } from './design/columns.js';
 import { Design, type Terms, type Values } from './design/design.js';
-import { meanIntervals } from './inference/sandwich.js';
+import { meanIntervals, type Points } from './inference/sandwich.js';
 import { holdLinear, holdPredictors } from './limits.js';
 import { etaOf, meansOf, momentsOf } from './links.js';
 import { shareAsFar } from './outliers/calibration.js';
@@ -126,11 +126,14 @@ export async function predict<Values extends FloatArray = Float64Array>(
   const writeIntervals =
     checkFlag('interval', options.interval) && meanIntervals(needs(model.meanErrors, 'intervals'), rows.design.layout);
   const [lower, upper] = [0, 1].map(() => new Float64Array(writeIntervals ? rows.length * parts : 0));
+  const atEdge = writeIntervals && options.extrapolate ? new NewRows(model, data, {}) : undefined;
+  const edges = atEdge?.blocks();
+  const pointsOf = ({ terms, linear }: Block): Points => ({ terms, moments: momentsOf(model.link, parts, linear) });
   return withContext(options.signal, async (context) => {
     const engine: Engine<FloatArray> = options.engine ?? context.cpu;
     const [mean, logLikelihood] = [resultArray(engine, rows.length * parts), x && resultArray(engine, rows.length)];
     for (const block of rows.blocks()) {
-      const { start, terms, linear } = block;
+      const { start, linear } = block;
       const shares = x?.subarray(start, start + linear.length);
       const scored = shares && (await evaluateBlock(model, block, ['mean', 'logLikelihood'], engine, shares));
       if (scored) logLikelihood?.set(scored.logLikelihood, start / parts);
@@ -138,10 +141,16 @@ export async function predict<Values extends FloatArray = Float64Array>(
         (scored && model.link === 'canonical' ? scored : await meansOf(model.link, parts, linear, engine)).mean,
         start,
       );
-      if (writeIntervals)
-        writeIntervals(terms, momentsOf(model.link, parts, linear), lower.subarray(start), upper.subarray(start));
+      if (writeIntervals) {
+        const points = pointsOf(block);
+        const held = edges ? pointsOf(edges.next().value) : points;
+        writeIntervals(points, held, lower.subarray(start), upper.subarray(start));
+      }
       await context.pause();
     }
+    // On the way to a pole a mean is too far from linear in the coefficients for its interval to hold.
+    for (let row = 0; row < rows.length && model.link === 'canonical'; row++)
+      if (atEdge?.held[row]) for (const ends of [lower, upper]) ends.fill(NaN, row * parts, (row + 1) * parts);
     return { mean, logLikelihood, held: rows.held, ...(writeIntervals && { lower, upper }) } as Prediction<Values>;
   });
 }

@@ -151,22 +151,38 @@ export function times(terms: Terms, coefficients: Float64Array, into?: Float64Ar
       continue;
     }
     const own = groups[row] * local;
-    for (let part = 0, at = row * parts; part < parts; part++, at++) {
-      let first = 0;
-      let second = 0;
-      let third = 0;
-      let fourth = 0;
+    // Two parts at a time. An odd last one is worked out twice.
+    for (let part = 0, at = row * parts; part < parts; part += 2, at += 2) {
+      const next = part + 1 < parts ? 1 : 0;
+      let a0 = 0;
+      let a1 = 0;
+      let a2 = 0;
+      let a3 = 0;
+      let b0 = 0;
+      let b1 = 0;
+      let b2 = 0;
+      let b3 = 0;
       for (let slot = 0, from = row * width; slot < width; slot++, from++) {
-        const coefficient = coefficients[part * size + slot + (slot < local ? own : offset)];
-        first += coefficient * z[from];
-        second += coefficient * z[from + width];
-        third += coefficient * z[from + 2 * width];
-        fourth += coefficient * z[from + 3 * width];
+        const term = part * size + slot + (slot < local ? own : offset);
+        const a = coefficients[term];
+        const b = coefficients[term + next * size];
+        a0 += a * z[from];
+        b0 += b * z[from];
+        a1 += a * z[from + width];
+        b1 += b * z[from + width];
+        a2 += a * z[from + 2 * width];
+        b2 += b * z[from + 2 * width];
+        a3 += a * z[from + 3 * width];
+        b3 += b * z[from + 3 * width];
       }
-      products[at] = first;
-      products[at + parts] = second;
-      products[at + 2 * parts] = third;
-      products[at + 3 * parts] = fourth;
+      products[at] = a0;
+      products[at + parts] = a1;
+      products[at + 2 * parts] = a2;
+      products[at + 3 * parts] = a3;
+      products[at + next] = b0;
+      products[at + next + parts] = b1;
+      products[at + next + 2 * parts] = b2;
+      products[at + next + 3 * parts] = b3;
     }
     row += 3;
   }
@@ -185,17 +201,26 @@ export function addTransposed(terms: Terms, values: Float64Array, sums: Float64A
       continue;
     }
     const own = groups[row] * local;
-    for (let slot = 0, from = row * width; slot < width; slot++, from++) {
-      const first = z[from];
-      const second = z[from + width];
-      const third = z[from + 2 * width];
-      const fourth = z[from + 3 * width];
-      for (let at = row * parts, term = slot + (slot < local ? own : offset); term < sums.length; at++, term += size)
-        sums[term] +=
-          first * values[at] +
-          second * values[at + parts] +
-          third * values[at + 2 * parts] +
-          fourth * values[at + 3 * parts];
+    // Two parts at a time. An odd last one has a partner of zeros.
+    for (let part = 0, at = row * parts; part < parts; part += 2, at += 2) {
+      const next = part + 1 < parts ? 1 : 0;
+      const a0 = values[at];
+      const a1 = values[at + parts];
+      const a2 = values[at + 2 * parts];
+      const a3 = values[at + 3 * parts];
+      const b0 = next * values[at + next];
+      const b1 = next * values[at + next + parts];
+      const b2 = next * values[at + next + 2 * parts];
+      const b3 = next * values[at + next + 3 * parts];
+      for (let slot = 0, from = row * width; slot < width; slot++, from++) {
+        const term = part * size + slot + (slot < local ? own : offset);
+        const z0 = z[from];
+        const z1 = z[from + width];
+        const z2 = z[from + 2 * width];
+        const z3 = z[from + 3 * width];
+        sums[term] += a0 * z0 + a1 * z1 + a2 * z2 + a3 * z3;
+        sums[term + next * size] += b0 * z0 + b1 * z1 + b2 * z2 + b3 * z3;
+      }
     }
     row += 3;
   }

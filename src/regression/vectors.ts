@@ -34,6 +34,13 @@ export function columnOf(matrix: Float64Array, column: number, width: number): F
   return values;
 }
 
+/** A flat matrix with these rows. */
+export function joined(rows: Float64Array[]): Float64Array {
+  const matrix = new Float64Array(rows.length * (rows[0]?.length ?? 0));
+  for (const [i, row] of rows.entries()) matrix.set(row, i * row.length);
+  return matrix;
+}
+
 /** A copy of some rows of a flat matrix. */
 export function takeRows(matrix: Float64Array, rows: Int32Array, width = 1): Float64Array {
   const taken = new Float64Array(rows.length * width);

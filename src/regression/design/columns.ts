@@ -112,16 +112,27 @@ function listLevels(levels: string[]): string {
   return `${levels.slice(0, LEVELS_NAMED).map(show).join(', ')}${levels.length > LEVELS_NAMED ? ' and more' : ''}`;
 }
 
+function readNumbers(name: string, column: Column, rows: Int32Array | undefined): Float64Array {
+  const values = new Float64Array((rows ?? column).length);
+  for (let i = 0; i < values.length; i++) {
+    const row = rows ? rows[i] : i;
+    if (!Number.isFinite(column[row])) refuse(name, row, column[row], 'a finite number');
+    values[i] = column[row] as number;
+  }
+  return values;
+}
+
 /** The numbers for these rows of a predictor's column, or for all of them. */
 export function readColumn({ name, levels, date }: Predictor, column: Column, rows?: Int32Array): Float64Array {
+  if (!levels && !date) return readNumbers(name, column, rows);
   const values = new Float64Array((rows ?? column).length);
   const places = levels && new Map(levels.map((level, i) => [level, i]));
   for (let i = 0; i < values.length; i++) {
     const row = rows ? rows[i] : i;
     const cell = column[row];
-    const value = places ? places.get(levelAt(column, name, row)) : date ? daysOf(inIsoOrder(cell, date)) : cell;
-    if (typeof value === 'number' && Number.isFinite(value)) values[i] = value;
-    else if (!levels) refuse(name, row, cell, date ? 'a date such as 2020-12-31' : 'a finite number');
+    const value = places ? places.get(levelAt(column, name, row)) : daysOf(inIsoOrder(cell, date));
+    if (value !== undefined && Number.isFinite(value)) values[i] = value;
+    else if (!levels) refuse(name, row, cell, 'a date such as 2020-12-31');
     else
       throw new ColumnError(
         name,

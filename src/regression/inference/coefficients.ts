@@ -6,7 +6,7 @@ import type { Design } from '../design/design.js';
 import { denseTerms, gramOf, times, whitened } from '../rows.js';
 import { ridgeGradient } from '../solver/problem.js';
 import type { Coefficient, Fit, Interval } from '../types.js';
-import { addMultiple, dot, rowOf } from '../vectors.js';
+import { addMultiple, dot, joined, rowOf } from '../vectors.js';
 import type { Fitted } from './fitted.js';
 import { informationOf } from './information.js';
 import { Projection } from './projection.js';
@@ -67,8 +67,7 @@ async function sandwichOf(
   const { layout, parts, groups, z } = whitened(residual.rows, problem.whitening);
   const products = new ArrowMatrix(Layout.dense(solved.length));
   const [whole, fourths] = [parts * layout.size, new Float64Array(solved.length)];
-  const inverse = new Float64Array(solved.length * whole);
-  for (const [i, vector] of solved.entries()) inverse.set(vector, i * whole);
+  const inverse = joined(solved);
   const blockUnits = 4 * Math.ceil(BLOCK_VALUES / whole ** 2);
   const [scores, scratch] = [whole, solved.length].map((width) => new Float64Array(blockUnits * width));
   for (let first = 0; first < units.count; first += blockUnits) {

@@ -84,21 +84,35 @@ export function meanErrorsOf(
   };
 }
 
-/** A function that writes the 95% intervals of rows' means. They are symmetric in the log-odds, and so stay between 0 and 1. */
+/** Rows at which a model is evaluated. */
+export interface Points {
+  terms: Terms;
+  moments: Moments;
+}
+
+/**
+ * A function that writes the 95% intervals of rows' means. They are symmetric in the log-odds, and so stay between 0 and 1.
+ * `edges` are the same rows, held at the edge of the data. A forecast's error rests on as many units as the error there does.
+ */
 export function meanIntervals(
   errors: readonly MeanErrors[],
   layout: Layout,
-): (terms: Terms, moments: Moments, lower: Float64Array, upper: Float64Array) => void {
+): (points: Points, edges: Points, lower: Float64Array, upper: Float64Array) => void {
   const factors = errors.map(({ factor }) => new ArrowFactor(layout, Float64Array.from(factor)));
   const meats = errors.map(({ meat }) => new ArrowMatrix(layout, Float64Array.from(meat)));
   const white = new Float64Array(layout.width);
-  return ({ length, groups, z }, { mean, slope }, lower, upper) => {
+  const whiten = ({ groups, z }: Terms, row: number, part: number): void => {
+    for (let slot = 0; slot < white.length; slot++) white[slot] = z[row * white.length + slot];
+    factors[part].whitenRow(groups[row], white);
+  };
+  return (points, edges, lower, upper) => {
+    const [{ length, groups }, { mean, slope }] = [points.terms, points.moments];
     for (let row = 0, at = 0; row < length; row++) {
       for (let part = 0; part < errors.length; part++, at++) {
         const { degreesOfFreedom, unitsPerWeight, floor } = errors[part];
-        for (let slot = 0; slot < white.length; slot++) white[slot] = z[row * white.length + slot];
-        factors[part].whitenRow(groups[row], white);
-        const units = unitsPerWeight / (slope[at] * dot(white, white));
+        whiten(edges.terms, row, part);
+        const units = unitsPerWeight / (edges.moments.slope[at] * dot(white, white));
+        if (points !== edges) whiten(points.terms, row, part);
         const se = slope[at] * Math.sqrt(Math.max(0, meats[part].quadraticForm(groups[row], white)));
         const reach = reach95(Math.max(1, Math.min(degreesOfFreedom, units - 1)) || 1);
         const holds = units >= FEWEST_UNITS && mean[at] > floor && se > 1e-9 * slope[at];

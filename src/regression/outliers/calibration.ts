@@ -38,3 +38,8 @@ export function shareAsFar({ scores, shares }: Calibration, score: number): numb
   const [from, fromShare] = low < 0 ? [0, 1] : [scores[low], shares[low]];
   return fromShare + (shares[high] - fromShare) * ((score - from) / (scores[high] - from) || 0);
 }
+
+/** The highest kept score that at least this share of the rows reach. */
+export function scoreReachedBy({ scores, shares }: Calibration, share: number): number {
+  return scores.findLast((_, i) => shares[i] >= share) ?? 0;
+}

@@ -3,15 +3,17 @@
 
 import { scatter } from '../../util/scatter.js';
 import { ArrowMatrix, Layout } from '../arrow.js';
+import type { Terms } from '../design/design.js';
+import { addTransposed, denseTerms, times } from '../rows.js';
 import type { Calibration, Scatter } from '../types.js';
-import { addMultiple, dot, indicesWhere, rowOf, sumOf, takeRows } from '../vectors.js';
-import { calibrationOf } from './calibration.js';
+import { addMultiple, dot, indicesWhere, joined, rowOf, sumOf, takeRows } from '../vectors.js';
+import { calibrationOf, scoreReachedBy } from './calibration.js';
 
 /** A share of 0 counts as this much of its mean, which keeps zeros ordinary. */
 const ZERO = 0.2;
 
 /** Of a part's mean share. */
-const OFFSET = 0.01;
+const OFFSET = 0.003;
 
 /** A part that fewer rows have shows too little of its spread, which is taken as at least `RARE_SPREAD`. */
 const FEW_ROWS = 10;
@@ -32,6 +34,9 @@ const LEAST_SPREAD = 0.05;
 /** One wrong part is lost in an average over many, so the worst one's squared residual, given the others, is added at this weight. */
 const WORST_WEIGHT = 0.5;
 
+/** So many of the rows, nearest first, are taken to be ordinary when the rows are weighed. */
+const ORDINARY = 0.95;
+
 const FOLDS = 5;
 
 type Shape = Omit<Scatter, 'offsets'>;
@@ -49,8 +54,8 @@ function logResidual(share: number, mean: number, offset: number): number {
 }
 
 /**
- * A part with zeros is offset by its detection limit, so that a trace of it is no surprise. That is its smallest share above 0
- * or, if few rows have it, the median of those over such parts.
+ * A part with zeros is offset by half its detection limit, so that a trace of it is no surprise. The limit is its smallest share
+ * above 0 or, if few rows have it, the median of those over such parts.
  */
 function presenceOf(x: Float64Array, mean: Float64Array, sizes: Float64Array): Presence {
   const parts = sizes.length;
@@ -66,7 +71,7 @@ function presenceOf(x: Float64Array, mean: Float64Array, sizes: Float64Array): P
   const limitOf = (part: number): number =>
     present[part] < FEW_ROWS ? (limits[limits.length >> 1] ?? 0) : smallest[part];
   return {
-    offsets: Array.from(sizes, (size, part) => Math.max(OFFSET * size, hasZeros(part) ? limitOf(part) : 0)),
+    offsets: Array.from(sizes, (size, part) => Math.max(OFFSET * size, hasZeros(part) ? limitOf(part) / 2 : 0)),
     expectedIn: Array.from(absent, (count, part) => (present[part] < FEW_ROWS ? 1 : 1 - (count * parts) / x.length)),
     isRare: Array.from(present, (count, part) => count < FEW_ROWS && hasZeros(part)),
   };
@@ -84,19 +89,18 @@ function orthonormalised(vectors: Float64Array[]): Float64Array[] {
   return basis;
 }
 
-function leadingDirections(rows: Float64Array[], weights: Float64Array): Float64Array[] {
-  const parts = rows[0].length;
+function leadingDirections(rows: Terms, weights: Float64Array): Float64Array[] {
+  const parts = rows.layout.size;
   if (parts <= MOST_DIRECTIONS)
     return Array.from({ length: parts }, (_, i) => new Float64Array(parts).fill(1, i, i + 1));
   let directions: Float64Array[] = Array.from({ length: MOST_DIRECTIONS }, (_, i) =>
     new Float64Array(parts).map((_, part) => scatter(i * parts + part) - 0.5),
   );
-  for (let count = 0; count < POWER_ITERATIONS; count++) {
-    const products = directions.map(() => new Float64Array(parts));
-    for (const [row, values] of rows.entries())
-      for (const [i, direction] of directions.entries())
-        addMultiple(products[i], weights[row] * dot(direction, values), values);
-    directions = orthonormalised(products);
+  for (let count = 0; count < POWER_ITERATIONS && directions.length > 0; count++) {
+    const { length } = directions;
+    const along = times(rows, joined(directions)).map((value, at) => value * weights[Math.floor(at / length)]);
+    const products = addTransposed(rows, along, new Float64Array(length * parts));
+    directions = orthonormalised(directions.map((_, i) => rowOf(products, i, parts)));
   }
   return directions;
 }
@@ -110,7 +114,8 @@ function shapeOf(
   const parts = isRare.length;
   const total = sumOf(counts);
   const weights = counts.map((count) => count / total);
-  const rows = Array.from(weights, (_, row) => residuals.slice(row * parts, (row + 1) * parts));
+  const standardised = denseTerms(residuals.slice(), parts);
+  const rows = Array.from(weights, (_, row) => rowOf(standardised.z, row, parts));
   const [centres, variances] = [new Float64Array(parts), new Float64Array(parts)];
   for (const [row, values] of rows.entries()) addMultiple(centres, weights[row], values);
   for (const [row, values] of rows.entries()) {
@@ -130,12 +135,13 @@ function shapeOf(
   );
   for (const values of rows) for (let part = 0; part < parts; part++) values[part] /= scales[part];
 
-  const directions = leadingDirections(rows, weights);
+  const directions = leadingDirections(standardised, weights);
   const shrinkage = LEAST_SHRINKAGE + ((1 - LEAST_SHRINKAGE) * directions.length) / (total + directions.length);
   const correlation = new ArrowMatrix(Layout.dense(directions.length));
+  const projections = times(standardised, joined(directions));
   let left = 0;
   for (const [row, values] of rows.entries()) {
-    const along = Float64Array.from(directions, (direction) => dot(direction, values));
+    const along = rowOf(projections, row, directions.length);
     correlation.addOuter(0, along, 0, (1 - shrinkage) * weights[row]);
     left += weights[row] * (dot(values, values) - dot(along, along));
   }
@@ -179,6 +185,22 @@ function distanceIn({ centres, scales, precision, ...shape }: Shape): (residuals
       worst = Math.max(worst, (solved[part] * solved[part]) / diagonal[part]);
     return Math.sqrt((Math.max(0, dot(solved, residuals)) / solved.length + WORST_WEIGHT * worst) / ordinary);
   };
+}
+
+/**
+ * The rows' weights in the covariance, with the same total as `counts`. They rise with a row's distance, so that a small group of
+ * ordinary rows, such as one region's, is covered too. They fall again for the farthest rows, which would hide each other.
+ */
+function weightsOf(residuals: Float64Array, presence: Presence, counts: Float64Array): Float64Array {
+  const distanceOf = distanceIn(shapeOf(residuals, presence, counts));
+  const distances = counts.map((_, row) => distanceOf(rowOf(residuals, row, presence.offsets.length).slice()));
+  const edge = scoreReachedBy(calibrationOf(distances, counts), 1 - ORDINARY);
+  if (!(edge > 0)) return counts;
+  const weights = distances.map(
+    (distance, row) => counts[row] * Math.min((distance / edge) ** 1.5, (edge / distance) ** 2),
+  );
+  const scale = sumOf(counts) / sumOf(weights);
+  return weights.map((weight) => scale * weight);
 }
 
 /** One wrong amount moves all the other shares alike, unless they are 0. So the median of those moves is taken out first. */
@@ -235,7 +257,8 @@ export async function fitScatter(
   const presence = presenceOf(x, mean, sizes);
   const { offsets } = presence;
   const residuals = x.map((share, at) => logResidual(share, mean[at], offsets[at % parts]));
-  const whole = shapeOf(residuals, presence, counts);
+  const weights = weightsOf(residuals, presence, counts);
+  const whole = shapeOf(residuals, presence, weights);
   const scores = new Float64Array(counts.length);
   // Folds that go by the residuals themselves do not depend on the order of the rows.
   const keys = counts.map((_, row) =>
@@ -246,11 +269,20 @@ export async function fitScatter(
     const others = order.filter((_, i) => i % FOLDS !== fold);
     // Fewer rows leave less outside their leading directions, so a fold's own precision would raise its scores.
     const distanceOf = distanceIn(
-      shapeOf(takeRows(residuals, others, parts), presence, takeRows(counts, others), whole.precision),
+      shapeOf(takeRows(residuals, others, parts), presence, takeRows(weights, others), whole.precision),
     );
     for (let i = fold; i < order.length; i += FOLDS)
       scores[order[i]] = distanceOf(rowOf(residuals, order[i], parts).slice());
     await pause();
   }
-  return { offsets, ...whole, ...calibrationOf(scores, counts) };
+  const calibration = calibrationOf(scores, counts);
+  // The median row is to score 1.
+  const unit = scoreReachedBy(calibration, 0.5) || 1;
+  return {
+    offsets,
+    ...whole,
+    scales: whole.scales.map((scale) => scale * unit),
+    scores: calibration.scores.map((score) => score / unit),
+    shares: calibration.shares,
+  };
 }
