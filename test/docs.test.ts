@@ -1,9 +1,9 @@
-// Runs every snippet of the manual. A `console.log` line's comment is what it must print.
+// Runs every snippet of the manual. A `console.log` line's comment is what it must print, and so are the lines after a `$` command.
 import { execFileSync, execSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { bundle, openSite } from '../harness/browser.js';
 
 /** A snippet that starts so runs in a page, on a device and buffers that the reader is taken to have. */
@@ -24,6 +24,7 @@ const snippets = pages.flatMap((path) =>
     code,
   })),
 );
+const withBuild = (code) => code.replaceAll('npx contcat', `node "${resolve('dist/cli/contcat.js')}"`);
 const scripts = snippets.filter(({ language }) => language === 'js');
 
 it.each(scripts.filter(({ code }) => !GIVENS.test(code)))('$path, snippet $i, prints what it says', ({ code }) => {
@@ -46,7 +47,7 @@ it.each(snippets.filter(({ language, code }) => language === 'sh' && code.includ
   '$path, snippet $i, scores a table',
   ({ code }) => {
     const cwd = mkdtempSync(join(tmpdir(), 'contcat-'));
-    const output = execSync(code.replaceAll('npx contcat', `node "${resolve('dist/cli/contcat.js')}"`), {
+    const output = execSync(withBuild(code), {
       cwd,
       encoding: 'utf8',
       stdio: 'pipe',
@@ -55,6 +56,27 @@ it.each(snippets.filter(({ language, code }) => language === 'sh' && code.includ
     expect(output).toMatch(/,log_likelihood\n.*,-?\d\.\d+\n/);
   },
 );
+
+/** A page's commands, each with what it shows of their output. */
+function transcriptOf(path) {
+  return [...readFileSync(path, 'utf8').matchAll(/```console\n(.*?)```/gs)].flatMap(([, block]) =>
+    [...block.matchAll(/^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)/gm)].map(([, command, shown]) => ({ command, shown })),
+  );
+}
+
+it.each(pages.filter((path) => transcriptOf(path).length > 0))('%s shows what its commands print', (path) => {
+  const cwd = mkdtempSync(join(tmpdir(), 'contcat-'));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  symlinkSync(resolve('node_modules'), join(cwd, 'node_modules'));
+  // The last digits of a float64 may differ between machines.
+  const rounded = (text) => text.replace(/\d+\.\d{10,}/g, (number) => Number(number).toPrecision(7));
+  for (const { command, shown } of transcriptOf(path)) {
+    const printed = execSync(`exec 2>&1; ${withBuild(command)}`, { cwd, encoding: 'utf8' });
+    // A line of three dots stands for lines that are left out.
+    const pieces = rounded(shown).split(/^\.\.\.\n/m);
+    expect(rounded(printed)).toMatch(new RegExp(`^${pieces.map(RegExp.escape).join('(.*\\n)+')}$`));
+  }
+});
 
 function anchorsOf(path) {
   const headings = [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)];
