@@ -1,15 +1,19 @@
 // npm run bench:regression: how long fits take, in Node. CC_DATA names the folder of the two outside data sets.
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Command } from 'commander';
 import { Random } from '../harness/random.js';
 import { simulate } from '../harness/simulation.js';
 import { readElection, readRavel } from '../harness/tables.js';
 import { createEngine, evaluateSync } from '../src/index.js';
 import { type Data, fit, predict } from '../src/regression/index.js';
-import { atMost, type Check, checksTable, table, threeDigits } from './report.js';
+import { atLeast, atMost, type Check } from './findings.js';
+import { checksTable, table, threeDigits } from './report.js';
 import { timed, timeInTurn } from './timing.js';
 
 const options = new Command('npm run bench:regression --')
   .option('--backend <name>', "where the large fits' passes run: auto, webgpu or cpu", 'auto')
+  .option('--baseline <folder>', 'a built checkout of version 0.2.0, to fit the million rows too')
   .parse()
   .opts();
 
@@ -64,6 +68,11 @@ async function measureLargeFits(): Promise<void> {
     ),
     atMost('A million rows: times 100,000', ofLarge.ms / ofSmall.ms, 12),
   );
+  if (!options.baseline) return;
+  const baseline = await import(pathToFileURL(resolve(options.baseline, 'dist/regression/index.js')).href);
+  const baselineMs = await timed(() => baseline.fit(large));
+  note('The million rows, by the baseline', baselineMs);
+  checks.push(atLeast('A million rows: times faster than the baseline', baselineMs / ofLarge.ms, 5));
 }
 
 /** Sparse counts whose parts span four powers of ten, with a factor that changes none of them. */
@@ -114,8 +123,7 @@ async function measureElection(folder: string): Promise<void> {
   const [newton, epochs] = await timeInTurn([() => timed(() => fit(data)), () => timed(adam)], 5);
   note('The election: 509 seats, 5 parts, 7 terms', newton.medianMs, steps);
   note(`The same model by ${ADAM_EPOCHS} full-batch epochs of Adam, with ccLoss on wasm`, epochs.medianMs);
-  const value = epochs.medianMs / newton.medianMs;
-  checks.push({ name: 'The election: times faster than Adam', value, target: '≥ 10', met: value >= 10 });
+  checks.push(atLeast('The election: times faster than Adam', epochs.medianMs / newton.medianMs, 10));
 }
 
 async function measureRavel(folder: string): Promise<void> {

@@ -67,7 +67,7 @@ function spreadLines({ spread, totals, parts }: Fit): string[] {
   const ratios = spread.map(({ ratio }) => ratio).sort((a, b) => a - b);
   const rows = shown.map((i) => [shortened(parts[i]), figure(totals[i] / total, 3), figure(spread[i].ratio, 2)]);
   return [
-    "Each part's mean share, and the spread of its residuals against the CC's",
+    "Each part's mean share, and the spread of its residuals as a multiple of what the CC expects",
     ...aligned([['part', 'mean', 'spread'], ...rows], [0]),
     ...(shown.length < parts.length
       ? [

@@ -28,8 +28,8 @@ const COLUMNS = '<columns> is a comma-separated list of names, positions such as
 
 const EXAMPLES: Record<string, string[]> = {
   score: [
-    'soils.csv --parts sand,silt,clay --lambda 0.2,0.3,0.5',
     'soils.csv --outputs outlier_score,outlier_p --out scored.csv',
+    'soils.csv --parts sand,silt,clay --lambda 0.2,0.3,0.5',
     'votes.xlsx --parts red:green --eta-columns eta_red:eta_green --out scored.parquet',
     'soils.csv.gz --model model.json --outputs mean,entropy --on-invalid skip',
   ],
@@ -39,7 +39,7 @@ const EXAMPLES: Record<string, string[]> = {
     'votes.csv --long seat,party,votes --zero blank,- --top 5',
     'plots.csv --parts oak:birch --formula "treatment * year + log(area)" --cluster site --link logit',
   ],
-  predict: ['sites.csv --model model.json --outputs interval'],
+  predict: ['sites.csv --model model.json --outputs interval', 'years.csv --model trend.json --extrapolate'],
   sample: ['--lambda 0.2,0.3,0.5 --count 1000 --seed 1', 'sites.csv --model model.json --count 100 --seed 1'],
 };
 
@@ -98,7 +98,10 @@ function outputsOption(known: Output[]): Option {
 
 program
   .command('score')
-  .description("write a table with each row's log-likelihood added, and list the most unusual rows")
+  .summary("list the most unusual rows, and add each row's log-likelihood")
+  .description(
+    "list the most unusual rows, and write the table with each row's log-likelihood added; without a model or parameters, it fits the table's own mean first",
+  )
   .argument('<file...>', FILE)
   .option('--parts <columns>', PARTS)
   .option('--top <number>', TOP, positiveWholeNumber)
@@ -116,24 +119,31 @@ program
   .argument('<file...>', FILE)
   .option('--parts <columns>', PARTS)
   .option('--top <number>', TOP, positiveWholeNumber)
-  .option('--predictors <columns>', 'columns of numbers, dates or text')
+  .option('--predictors <columns>', 'columns of numbers, text or dates; the effect of a date is for each day')
   .option('--formula <terms>', 'in place of --predictors, as in R: "group * age + log(depth) + spline(lon, 5)"')
   .option('--categorical <columns>', 'predictors whose numbers or dates are levels')
   .option('--baseline <predictor=level>', "the level that a predictor's others are compared with", baselineList)
-  .option('--cluster <column>', 'rows that share a value in this column are not independent')
+  .option(
+    '--cluster <column>',
+    'rows that share a value in this column, such as a site or a patient, are not independent',
+  )
   .addOption(
-    new Option('--link <name>', 'canonical has linear logits; logit has linear log-ratios of the means')
+    new Option('--link <name>', "canonical is the CC's own model; choose logit to read log-ratios or to extend a trend")
       .choices(['canonical', 'logit'])
       .default('canonical'),
   )
-  .option('--folds <number>', 'also cross-validate the model', foldCount)
+  .option(
+    '--folds <number>',
+    'also give the error on held-out rows, in so many folds, to choose among models',
+    foldCount,
+  )
   .option('--weights <column>', "the column that holds each row's weight")
   .option('--frequency-weights', 'a weight counts identical rows')
   .option('--coefficients', 'also print the coefficients; in a table format, write them in place of the effects')
   .option('--reference <column>', 'the part that coefficients are against, instead of the last')
-  .option('--ridge <strength>', 'a penalty on the standardised slopes', '0')
-  .option('--save <file>', 'write the model here')
-  .option('--plot <file.svg>', 'draw the effects, and observed against fitted shares, here')
+  .option('--ridge <strength>', 'a penalty that draws the slopes towards 0, for many or collinear predictors', '0')
+  .option('--save <file>', 'write the model here, for predict, score and sample')
+  .option('--plot <file.svg>', 'write plots of the effects, and of observed against fitted shares, here')
   .option('--json', 'print JSON instead of a table')
   .action(fitTable);
 

@@ -52,16 +52,18 @@ export function momentsOf(link: Link, parts: number, linear: Float64Array): Mome
   return { mean, slope: variance, logNormalizer };
 }
 
-/** The same without the slopes, on any engine. */
+/** The same without the slopes, on any engine. It may write the means into `scratch`. */
 export async function meansOf(
   link: Link,
   parts: number,
   linear: Float64Array,
   engine: Engine<FloatArray>,
+  scratch?: Float64Array,
 ): Promise<Omit<Moments, 'slope'>> {
   if (link === 'logit') return softmax(linear, parts);
   const { mean, logNormalizer } = await engine.evaluate({ parts, eta: linear }, ['mean', 'logNormalizer'], {
     onInvalid: 'nan',
+    into: scratch && engine.precision === 'float64' ? { mean: scratch.subarray(0, linear.length) } : {},
   });
   const widened = (values: FloatArray): Float64Array =>
     engine.precision === 'float64' ? (values as Float64Array) : new Float64Array(values);

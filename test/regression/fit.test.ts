@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { evaluateSync, maximumLikelihood } from '../../dist/index.js';
+import { createEngine, evaluateSync, maximumLikelihood } from '../../dist/index.js';
 import { compare, confidenceIntervals, fit, predict, residuals } from '../../dist/regression/index.js';
 import { digamma } from '../../examples/learning/digamma.js';
 import { simulate } from '../../harness/simulation.js';
 import { expectClose, expectRelative } from '../support/expect.js';
-import { cpu, fieldOf, randomWeights, SLOPES, sample } from './support.js';
+import { cpu, fieldOf, randomWeights, SLOPES, sample, zeroed } from './support.js';
 
 const data = await sample(300);
 const full = await fit(data);
@@ -261,4 +261,13 @@ describe('a mistake gets a message that names it', () => {
     });
     await expect(fit(data, { signal: AbortSignal.abort('enough') })).rejects.toBe('enough');
   });
+});
+
+it("ends at the float64 fit on the CPU's float32 engine, also with separation", async () => {
+  const table = zeroed(data, 1, (row) => data.predictors.site[row] === 'east');
+  const engine = await createEngine({ backend: 'cpu', precision: 'float32' });
+  const [fast, exact] = [await fit(table, { close: true, engine }), await fit(table, { close: true })];
+  engine.destroy();
+  expectRelative(fieldOf(fast, 'estimate'), fieldOf(exact, 'estimate'), 1e-7);
+  expectRelative([fast.logLikelihood], [exact.logLikelihood], 1e-12);
 });

@@ -25,6 +25,22 @@ it('extends a trend under the logit link', async () => {
   expectClose([mean[0]], [0.012], 0.0002);
 });
 
+it("widens a forecast's interval in step with its distance, and withholds it on the way to a pole", async () => {
+  const random = new Random(2);
+  const noisy = { ...growth, x: year.flatMap((_, i) => [Math.exp(0.1 * (i + random.normal())), 5]), parts: ['a', 'b'] };
+  const forecast = async (link) =>
+    predict(
+      await fit(noisy, { close: true, link }),
+      { predictors: { year: [2015, 2025, 2035, 2045] } },
+      { interval: true, extrapolate: true },
+    );
+  const { lower, upper } = await forecast('logit');
+  const logOdds = (share) => Math.log(share / (1 - share));
+  const [, near, middle, far] = [0, 2, 4, 6].map((at) => logOdds(upper[at]) - logOdds(lower[at]));
+  expectClose([(far - middle) / (middle - near)], [1], 0.02);
+  expect(Array.from((await forecast('canonical')).lower, (value) => Number(value > 0)).join('')).toBe('11000000');
+});
+
 describe.each(['canonical', 'logit'])('under the %s link', (link) => {
   it('changes no fitted row, and has the logits of its means', async () => {
     const whole = await sample(200);

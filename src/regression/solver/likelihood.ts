@@ -126,13 +126,14 @@ export class Likelihood implements Objective<Evaluated> {
     let [objective, magnitude] = [-dot(pull, coefficients) / 2, 0];
     let moments: Moments | undefined;
     const scratch = new Float64Array(Math.min(blockRows, rows.length) * parts);
+    const forMeans = keepsMoments ? undefined : new Float64Array(scratch.length);
     for (let first = 0; first < rows.length; first += blockRows) {
       const terms = sliceOf(rows, first, blockRows);
       const x = rows.x.subarray(first * parts, (first + terms.length) * parts);
       const weights = rows.weights.subarray(first, first + terms.length);
       const linear = lowerToZero(times(terms, coefficients, scratch), parts);
       if (keepsMoments) moments = await momentsAt(problem, parts, linear);
-      const { mean, logNormalizer } = moments ?? (await meansOf(problem.link, parts, linear, engine));
+      const { mean, logNormalizer } = moments ?? (await meansOf(problem.link, parts, linear, engine, forMeans));
       const sums = objectiveOf(parts, x, linear, logNormalizer, weights);
       objective += sums.objective;
       magnitude += sums.magnitude;
