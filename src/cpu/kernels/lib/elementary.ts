@@ -3,7 +3,7 @@ import { abs, all, exponentOf, FLOAT32, keep, mantissaOf, max, not, round, selec
 
 const LN_2: f64 = Math.LN2;
 export const SMALLEST_POSITIVE: f64 = FLOAT32 ? 1.401298464324817e-45 : 5e-324;
-const SMALLEST_NORMAL: f64 = FLOAT32 ? 1.1754943508222875e-38 : 2.2250738585072014e-308;
+export const SMALLEST_NORMAL: f64 = FLOAT32 ? 1.1754943508222875e-38 : 2.2250738585072014e-308;
 
 export function isFiniteNumber(value: Lanes): Mask {
   return abs(value) < all(Infinity);
@@ -21,8 +21,12 @@ export function cubic(y: Lanes, a: f64, b: f64, c: f64, rest: Lanes): Lanes {
 /** (2 atanh z − 2z) / z³, for |z| up to 0.18. */
 export function atanhExcess(z: Lanes): Lanes {
   const y = z * z;
-  const rest = FLOAT32 ? all(2 / 9) : cubic(y, 2 / 9, 2 / 11, 2 / 13, cubic(y, 2 / 15, 2 / 17, 2 / 19, all(2 / 21)));
-  return cubic(y, 2 / 3, 2 / 5, 2 / 7, rest);
+  if (FLOAT32) return cubic(y, 2 / 3, 2 / 5, 2 / 7, all(2 / 9));
+  // In three runs, which the processor can work on at once.
+  const cube = y * y * y;
+  const first = all(2 / 3) + y * (all(2 / 5) + y * all(2 / 7));
+  const middle = all(2 / 9) + y * (all(2 / 11) + y * all(2 / 13));
+  return first + cube * (middle + cube * cubic(y, 2 / 15, 2 / 17, 2 / 19, all(2 / 21)));
 }
 
 /** log(a / b), for a ratio from 0.7 to 1.43. */
@@ -55,13 +59,18 @@ export function logOfPositive(value: Lanes): Lanes {
   return logScaled(lifted(value), -liftOf(value));
 }
 
+/** log(2^octaves × a / b), for a ratio of two mantissas. */
+export function logOfMantissas(a: Lanes, b: Lanes, octaves: Lanes): Lanes {
+  const above = a > all(Math.SQRT2) * b;
+  const below = b > all(Math.SQRT2) * a;
+  const carry = keep(above, all(1)) - keep(below, all(1));
+  return (octaves + carry) * all(LN_2) + logOfNearRatio(a + keep(below, a), b + keep(above, b));
+}
+
 /** log(a / b) for any positive, finite numbers. It keeps its digits when they are near, and is 0 only if they are equal. */
 export function logRatio(a: Lanes, b: Lanes): Lanes {
-  const upper = lifted(a);
-  const lower = lifted(b);
-  const carry = exponentOf(mantissaOf(upper) / mantissaOf(lower));
-  const octaves = exponentOf(upper) - liftOf(a) - (exponentOf(lower) - liftOf(b)) + carry;
-  return octaves * all(LN_2) + logOfNearRatio(mantissaOf(upper), mantissaOf(lower) * twoTo(carry));
+  const octaves = exponentOf(lifted(a)) - liftOf(a) - (exponentOf(lifted(b)) - liftOf(b));
+  return logOfMantissas(mantissaOf(lifted(a)), mantissaOf(lifted(b)), octaves);
 }
 
 /** The power of two nearest to exp(x). */

@@ -1,6 +1,21 @@
 // Checks rows of parameters, and measures each logit's gap below the top one. An absent part's gap is infinite.
-import { all, both, either, get, max, min, nanWhere, not, select, set } from '../lanes.js';
-import { isFiniteNumber, logOfPositive, logRatio } from './elementary.js';
+import {
+  all,
+  any,
+  both,
+  either,
+  exponentOf,
+  get,
+  mantissaOf,
+  maskOf,
+  max,
+  min,
+  nanWhere,
+  not,
+  select,
+  set,
+} from '../lanes.js';
+import { isFiniteNumber, logOfMantissas, logOfPositive, logRatio, SMALLEST_NORMAL } from './elementary.js';
 import { anyOverLanes, maxOverLanes, minOverLanes } from './group.js';
 import { largestMagnitude } from './job.js';
 import { partNumbers, steps } from './rows.js';
@@ -12,6 +27,25 @@ export function absentIn(logits: boolean): f64 {
 
 export function isPresent(gap: Lanes): Mask {
   return gap < all(Infinity);
+}
+
+/** Sets the gaps from weights, and says which rows have none that is negative or NaN. */
+function measureWeights(given: i32, gaps: i32, highest: Lanes): Mask {
+  const zero = all(0);
+  const topMantissa = mantissaOf(highest);
+  const topExponent = exponentOf(highest);
+  let valid = maskOf(true);
+  for (let i = 0, count = steps; i < count; i++) {
+    const weight = get(given, i);
+    const present = weight > zero;
+    // The two ways give the same bits for normal numbers.
+    const gap = any(both(present, weight < all(SMALLEST_NORMAL)))
+      ? logRatio(highest, weight)
+      : logOfMantissas(topMantissa, mantissaOf(weight), topExponent - exponentOf(weight));
+    set(gaps, i, select(present, gap, all(Infinity)));
+    valid = both(valid, weight >= zero);
+  }
+  return valid;
 }
 
 /** Returns each row's highest parameter, or NaN if the row is invalid. */
@@ -31,11 +65,7 @@ export function measureGaps(given: i32, gaps: i32, logits: boolean): Lanes {
       valid = both(valid, either(highest - logit <= widest, logit === absent));
     }
   } else {
-    for (let i = 0; i < count; i++) {
-      const weight = get(given, i);
-      set(gaps, i, select(weight > absent, logRatio(highest, weight), all(Infinity)));
-      valid = both(valid, weight >= absent);
-    }
+    valid = both(valid, measureWeights(given, gaps, highest));
   }
   return nanWhere(anyOverLanes(not(valid)), highest);
 }
