@@ -6,7 +6,9 @@ const LEFT_OUT = /one thread|given arrays|Baseline/;
 
 /** The rates of each contender against K, as SVG. */
 export function rateChart(figures: Figure[]): string {
-  const shown = figures.filter(({ row }) => !LEFT_OUT.test(row));
+  const shown = figures
+    .filter(({ row }) => !LEFT_OUT.test(row))
+    .map((figure) => ({ ...figure, row: figure.row.replace(/^float/, 'This library, float') }));
   const line = { x: 'column', y: 'value', z: 'row' };
   const chart = Plot.plot({
     document: parseHTML('<html></html>').document,

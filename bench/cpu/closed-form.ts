@@ -7,11 +7,19 @@ import { checkedErrors, mostValues, rowsFor, VALUE_AND_GRADIENT } from '../rig.j
 import { hostTimer } from '../timing.js';
 import { BASELINE, FLOAT32, FLOAT64, openEntrants } from './contenders.js';
 
-/** The least multiples of the fastest closed form's rate, by K. */
-const TARGETS: Record<string, Record<number, number>> = {
-  [FLOAT32]: { 3: 2.5, 10: 6, 32: 20, 100: 70 },
-  [FLOAT64]: { 3: 0.6, 10: 1.7, 32: 6, 100: 22 },
-};
+/** The least multiples of the fastest closed form's rate, at each of TARGET_PARTS. */
+const TARGETS = { [FLOAT32]: [2.5, 6, 20, 70], [FLOAT64]: [0.6, 1.7, 6, 22] };
+const TARGET_PARTS = [3, 10, 32, 100];
+
+/** On a straight line between the nearest two, with both axes logarithmic. */
+function targetAt(parts: number, targets: number[]): number {
+  const below = Math.max(
+    0,
+    TARGET_PARTS.slice(0, -1).findLastIndex((listed) => listed <= parts),
+  );
+  const along = Math.log(parts / TARGET_PARTS[below]) / Math.log(TARGET_PARTS[below + 1] / TARGET_PARTS[below]);
+  return Number((targets[below] * (targets[below + 1] / targets[below]) ** along).toPrecision(2));
+}
 
 export async function measureAgainstClosedForm(settings: Settings): Promise<Findings> {
   const { values, sampleMs, rounds } = settings;
@@ -42,7 +50,7 @@ export async function measureAgainstClosedForm(settings: Settings): Promise<Find
   const checks = settings.parts.flatMap((parts) => {
     const fastest = Math.max(...peers.map(({ name }) => rateOf(name, parts)));
     return Object.entries(TARGETS).map(([name, targets]) =>
-      atLeast(`${name} ÷ the fastest closed form`, rateOf(name, parts) / fastest, targets[parts] ?? 1, parts),
+      atLeast(`${name} ÷ the fastest closed form`, rateOf(name, parts) / fastest, targetAt(parts, targets), parts),
     );
   });
   return {
