@@ -57,7 +57,7 @@ it('recovers simulated coefficients, with 95% intervals that cover 93% to 97% of
   const truth = [0, 1].flatMap((part) => SLOPES.map((row) => row[part]));
   const [repeats, covered, sums] = [1000, truth.map(() => 0), truth.map(() => 0)];
   for (let seed = 1; seed <= repeats; seed++) {
-    const result = await fit(await simulate(cpu, SLOPES, 500, seed));
+    const result = await fit(await simulate(cpu, SLOPES, 250, seed));
     for (const [i, { lower, upper }] of confidenceIntervals(result).entries()) {
       covered[i] += Number(lower < truth[i] && truth[i] < upper) / repeats;
       sums[i] += result.coefficients[i].estimate / repeats;

@@ -73,3 +73,12 @@ it("scores by the CC's own variances, with each row's parameters", async () => {
   expectClose(score, [2, Infinity], 1e-9);
   expect([[...part], p[1]]).toEqual([[1, 2], 1e-300]);
 });
+
+it.each([3, 30])('finds nothing among equal rows of %i parts, and finds one row that differs', async (count) => {
+  const parts = Array.from({ length: count }, (_, i) => `${i}`);
+  const x = Array.from({ length: 50 * count }, (_, at) => at % count);
+  const scored = async (data) => (await outliers(await fit(data, { close: true }), data, { close: true })).p;
+  expect(Math.min(...(await scored({ parts, x })))).toBeGreaterThan(0.9);
+  const [odd, ...others] = await scored({ parts, x: x.with(1, 10) });
+  expect([odd < 0.05, Math.min(...others) > 0.1]).toEqual([true, true]);
+});

@@ -10,6 +10,10 @@ const SHARE_STEP = 0.01;
 /** Past the largest ordinary score, the share falls as this power of the score. That is slow, as nothing is known there. */
 const TAIL_POWER = 3;
 
+/** Rows that are the same make the share drop at once. If it drops by more than `TIED`, it does so within this factor of their score. */
+const TIED = 0.05;
+const PAST_A_TIE = 1.5;
+
 export function calibrationOf(scores: Float64Array, counts: Float64Array): Calibration {
   const total = sumOf(counts);
   const kept: Calibration = { scores: [], shares: [] };
@@ -20,6 +24,10 @@ export function calibrationOf(scores: Float64Array, counts: Float64Array): Calib
     const share = above / (total + 1);
     const isDue = share >= Math.min(SHARE_FACTOR * last, last + SHARE_STEP) || i === order.length - 1;
     if (!isDue || scores[row] === scores[order[i + 1]]) continue;
+    if (share - last > TIED + 1 / total && PAST_A_TIE * scores[row] < kept.scores[0]) {
+      kept.scores.unshift(PAST_A_TIE * scores[row]);
+      kept.shares.unshift(last + 1 / (total + 1));
+    }
     kept.scores.unshift(scores[row]);
     kept.shares.unshift(share);
     last = share;
@@ -39,7 +47,7 @@ export function shareAsFar({ scores, shares }: Calibration, score: number): numb
   return fromShare + (shares[high] - fromShare) * ((score - from) / (scores[high] - from) || 0);
 }
 
-/** The highest kept score that at least this share of the rows reach. */
+/** The highest kept score that at least this share of the rows reach, or else the lowest. */
 export function scoreReachedBy({ scores, shares }: Calibration, share: number): number {
-  return scores.findLast((_, i) => shares[i] >= share) ?? 0;
+  return scores.findLast((_, i) => shares[i] >= share) ?? scores[0];
 }

@@ -36,6 +36,11 @@ const WORST_WEIGHT = 0.5;
 
 /** So many of the rows, nearest first, are taken to be ordinary when the rows are weighed. */
 const ORDINARY = 0.95;
+const LEAST_WEIGHT = 0.1;
+
+/** Below this spread of a log residual, and this score, rows that are the same differ by rounding. */
+const NO_SPREAD = 1e-4;
+const NO_SCORE = 0.1;
 
 const FOLDS = 5;
 
@@ -130,6 +135,7 @@ function shapeOf(
       Math.max(
         variance + (median - variance) / (total + 1),
         isRare[part] ? RARE_SPREAD ** 2 : LEAST_SPREAD ** 2 * median,
+        NO_SPREAD ** 2,
       ),
     ),
   );
@@ -193,11 +199,12 @@ function distanceIn({ centres, scales, precision, ...shape }: Shape): (residuals
  */
 function weightsOf(residuals: Float64Array, presence: Presence, counts: Float64Array): Float64Array {
   const distanceOf = distanceIn(shapeOf(residuals, presence, counts));
-  const distances = counts.map((_, row) => distanceOf(rowOf(residuals, row, presence.offsets.length).slice()));
+  const distances = counts.map((_, row) =>
+    Math.max(NO_SCORE, distanceOf(rowOf(residuals, row, presence.offsets.length).slice())),
+  );
   const edge = scoreReachedBy(calibrationOf(distances, counts), 1 - ORDINARY);
-  if (!(edge > 0)) return counts;
   const weights = distances.map(
-    (distance, row) => counts[row] * Math.min((distance / edge) ** 1.5, (edge / distance) ** 2),
+    (distance, row) => counts[row] * Math.max(LEAST_WEIGHT, Math.min((distance / edge) ** 1.5, (edge / distance) ** 2)),
   );
   const scale = sumOf(counts) / sumOf(weights);
   return weights.map((weight) => scale * weight);
@@ -259,7 +266,7 @@ export async function fitScatter(
   const residuals = x.map((share, at) => logResidual(share, mean[at], offsets[at % parts]));
   const weights = weightsOf(residuals, presence, counts);
   const whole = shapeOf(residuals, presence, weights);
-  const scores = new Float64Array(counts.length);
+  const scores = new Float64Array(counts.length).fill(NO_SCORE);
   // Folds that go by the residuals themselves do not depend on the order of the rows.
   const keys = counts.map((_, row) =>
     rowOf(residuals, row, parts).reduce((sum, value) => sum + Math.sin(100 * value), 0),
@@ -272,12 +279,12 @@ export async function fitScatter(
       shapeOf(takeRows(residuals, others, parts), presence, takeRows(weights, others), whole.precision),
     );
     for (let i = fold; i < order.length; i += FOLDS)
-      scores[order[i]] = distanceOf(rowOf(residuals, order[i], parts).slice());
+      scores[order[i]] = Math.max(NO_SCORE, distanceOf(rowOf(residuals, order[i], parts).slice()));
     await pause();
   }
   const calibration = calibrationOf(scores, counts);
-  // The median row is to score 1.
-  const unit = scoreReachedBy(calibration, 0.5) || 1;
+  // The weights lower most rows' scores, and the median row is to score about 1.
+  const unit = Math.min(1, scoreReachedBy(calibration, 0.5));
   return {
     offsets,
     ...whole,
