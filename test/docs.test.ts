@@ -1,8 +1,8 @@
 // Runs every snippet of the manual. A `console.log` line's comment is what it must print, and so are the lines after a `$` command.
 import { execFileSync, execSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { globSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { bundle, openSite } from '../harness/browser.js';
 
@@ -88,13 +88,45 @@ function anchorsOf(path) {
   );
 }
 
-it.each([...pages, 'CHANGELOG.md'])('%s links only to what exists, and names only scripts that exist', (path) => {
-  const text = readFileSync(path, 'utf8');
-  const broken = [...text.matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
-    const target = file ? join(dirname(path), file) : path;
-    return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+
+/** The package's files and folders. npm adds the first three to those that package.json lists. */
+const shipped = new Set(
+  globSync(['README.md', 'LICENSE', 'package.json', ...manifest.files.flatMap((name) => [name, `${name}/**`])]),
+);
+
+/** Inline links and pictures, definitions of links, and the attributes of HTML. */
+const LINK = /(?:\]\(<?|^\[[^\]]+\]: +<?|<\w+ [^>]*\b(?:href|src|srcset)=")([^\s)>"]+)/gm;
+
+/** The links that would lead nowhere in the installed package. */
+function brokenLinks(path, text) {
+  const prose = text.replace(/```.*?```/gs, '');
+  return Array.from(prose.matchAll(LINK), ([, link]) => link).filter((link) => {
+    if (URL.canParse(link)) return false;
+    const [file, anchor] = link.split('#');
+    const target = relative('.', file ? join(dirname(path), file) : path);
+    return !shipped.has(target) || (anchor && !anchorsOf(target).includes(anchor));
   });
-  const { scripts } = JSON.parse(readFileSync('package.json', 'utf8'));
-  const unknown = [...text.matchAll(/npm run ([\w:]+)/g)].filter(([, name]) => !(name in scripts));
-  expect([...broken, ...unknown].map(([found]) => found)).toEqual([]);
+}
+
+it.each([...shipped].filter((path) => path.endsWith('.md')))(
+  '%s links only to what is shipped, and names only scripts that exist',
+  (path) => {
+    const text = readFileSync(path, 'utf8');
+    const scriptNames = Array.from(text.matchAll(/npm run ([\w:]+)/g), ([, name]) => name);
+    expect([...brokenLinks(path, text), ...scriptNames.filter((name) => !(name in manifest.scripts))]).toEqual([]);
+  },
+);
+
+it('finds each kind of link to what is not shipped', () => {
+  const good = '[a](../examples/worker/) ![b](contour.svg) [c](../LICENSE) [d](#errors) [e](https://example.org/a)';
+  const bad = '[a](../demo/page.ts) ![b](../demo/icon.svg) [c](../examples) [d](#none) <a href="../src">\n[f]: ../test';
+  expect(brokenLinks('docs/api.md', `${good} ${bad}`)).toEqual([
+    '../demo/page.ts',
+    '../demo/icon.svg',
+    '../examples',
+    '#none',
+    '../src',
+    '../test',
+  ]);
 });
