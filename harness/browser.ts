@@ -43,7 +43,13 @@ async function launchBrowser(name: BrowserName, flags: string[]): Promise<Browse
   }
   const executablePath = findOnPath(['firefox', 'firefox-esr']);
   if (!executablePath) throw new Error('Neither firefox nor firefox-esr is on the PATH.');
-  const extraPrefsFirefox = { 'dom.webgpu.enabled': true, 'gfx.webgpu.ignore-blocklist': true };
+  const extraPrefsFirefox = {
+    'dom.webgpu.enabled': true,
+    'gfx.webgpu.ignore-blocklist': true,
+    // The panel of downloads would take the keyboard from the page.
+    'browser.download.alwaysOpenPanel': false,
+    'browser.download.panel.shown': true,
+  };
   return puppeteer.launch({ ...common, browser: 'firefox', executablePath, extraPrefsFirefox });
 }
 
