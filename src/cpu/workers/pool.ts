@@ -1,7 +1,9 @@
 // Shares chunks between the calling thread and workers. The calling thread computes whatever no worker has room for,
 // so a call finishes even if every worker fails. All engines share the workers.
 //
-// No library's pool serves here: each either runs in Node alone, or needs a script file that a bundler must be told of.
+// No library's pool serves here. tinypool and piscina run in Node alone. workerpool runs in pages too, but it is CommonJS,
+// which a plain module script cannot import, and it gives a worker one task at a time, so a worker would stand idle
+// while the calling thread computes.
 import { nextTurn } from '../../util/time-slicer.js';
 import type { Work } from '../instance.js';
 import { PoolWorker, type SharedJob, TASKS_PER_WORKER, type Task, type WorkerEvents } from './pool-worker.js';
