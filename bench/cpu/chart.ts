@@ -3,28 +3,32 @@ import { parseHTML } from 'linkedom';
 import type { Figure } from '../findings.js';
 
 const LEFT_OUT = /one thread|given arrays|Baseline/;
+const COLOURS = ['#1649b0', '#0b8a8f', '#c75b00', '#6b6b6b'];
+const LINE_HEIGHT = 18;
 
 /** The rates of each contender against K, as SVG. */
 export function rateChart(figures: Figure[]): string {
   const shown = figures
     .filter(({ row }) => !LEFT_OUT.test(row))
     .map((figure) => ({ ...figure, row: figure.row.replace(/^float/, 'This library, float') }));
-  const line = { x: 'column', y: 'value', z: 'row' };
+  const names = [...new Set(shown.map(({ row }) => row))];
+  // In the empty corner, as the peers' lines end too close together to be labelled there.
+  const legend = names.map((name, i) =>
+    Plot.text([name], { frameAnchor: 'bottom-left', fill: COLOURS[i], dx: 12, dy: (i - names.length) * LINE_HEIGHT }),
+  );
   const chart = Plot.plot({
     document: parseHTML('<html></html>').document,
-    width: 720,
+    width: 640,
     height: 380,
     marginLeft: 50,
-    marginRight: 220,
     marginTop: 36,
     marginBottom: 42,
-    style: { background: 'white', color: '#222', fontSize: '12px' },
+    insetBottom: 10,
+    style: { background: 'white', color: '#222', fontSize: '13px' },
     x: { type: 'log', label: 'Parts, K', ticks: [...new Set(shown.map(({ column }) => column))], tickFormat: String },
     y: { type: 'log', label: 'Million rows a second', grid: true, ticks: [0.01, 0.1, 1, 10, 100], tickFormat: String },
-    marks: [
-      Plot.line(shown, { ...line, stroke: 'row', marker: 'circle' }),
-      Plot.text(shown, Plot.selectLast({ ...line, fill: 'row', text: 'row', textAnchor: 'start', dx: 8 })),
-    ],
+    color: { domain: names, range: COLOURS },
+    marks: [Plot.line(shown, { x: 'column', y: 'value', stroke: 'row', marker: 'circle' }), ...legend],
   });
   chart.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
   return `${chart.outerHTML}\n`;

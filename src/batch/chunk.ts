@@ -32,9 +32,14 @@ export function fitsFloat32(values: NumberArray): boolean {
   return isFloat32(values) || typeName(values) === 'Float16Array';
 }
 
+/** The array itself if all of it is wanted, as the first view of a small array costs V8 as much as a short row. */
+function viewOf(values: FloatArray, start: number, end: number): FloatArray {
+  return end - start === values.length ? values : values.subarray(start, end);
+}
+
 /** A view where the type allows one. Anything but a number becomes NaN, so that null is never read as 0. */
 export function floatsOf(values: NumberArray, start = 0, end = values.length): FloatArray {
-  if (isFloat32(values) || typeName(values) === 'Float64Array') return (values as FloatArray).subarray(start, end);
+  if (isFloat32(values) || typeName(values) === 'Float64Array') return viewOf(values as FloatArray, start, end);
   if (fitsFloat32(values)) return new Float32Array((values as FloatArray).subarray(start, end));
   const floats = new Float64Array(end - start);
   for (let i = start; i < end; i++) {
@@ -61,7 +66,7 @@ export function chunkOf(job: Job, results: ResultArrays, firstRow: number, rows:
     const width = widthOf(output, parts) * fanOut;
     views[name] = isTotal(output)
       ? new Float64Array(width)
-      : (results[name] as FloatArray).subarray(firstRow * width, (firstRow + rows) * width);
+      : viewOf(results[name] as FloatArray, firstRow * width, (firstRow + rows) * width);
   }
   const drawn = job.draws && sliceDraws(job.draws, firstRow, rows);
   const inputs = mapInputs(job.inputs, ({ values }, role) => {

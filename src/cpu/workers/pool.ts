@@ -47,10 +47,10 @@ function workerFor({ threads }: SharedJob): PoolWorker | undefined {
 }
 
 function dispatch(): void {
-  // The last task is left to the calling thread, which would otherwise only wait.
   while (queue.length > 1) {
     const worker = workerFor(queue[0].job);
-    if (!worker) break;
+    // No worker gets more than is left to the calling thread, which would otherwise wait for it at a call's end.
+    if (!worker || TASKS_PER_WORKER - worker.room >= queue.length - 1) break;
     worker.take(queue.shift() as Task);
   }
   if (queue.length > 0 && !computing) computeQueue();
