@@ -25,11 +25,18 @@ export function rateChart(figures: Figure[]): string {
     marginBottom: 42,
     insetBottom: 10,
     style: { background: 'white', color: '#222', fontSize: '13px' },
-    x: { type: 'log', label: 'Parts, K', ticks: [...new Set(shown.map(({ column }) => column))], tickFormat: String },
+    x: { type: 'log', label: 'Parts, K' },
     y: { type: 'log', label: 'Million rows a second', grid: true, ticks: [0.01, 0.1, 1, 10, 100], tickFormat: String },
     color: { domain: names, range: COLOURS },
-    marks: [Plot.line(shown, { x: 'column', y: 'value', stroke: 'row', marker: 'circle' }), ...legend],
+    marks: [
+      Plot.axisX([...new Set(shown.map(({ column }) => column))], { text: String }),
+      Plot.line(shown, { x: 'column', y: 'value', stroke: 'row', marker: 'circle' }),
+      ...legend,
+    ],
   });
+  // Plot's style sheet only fits the chart into a page, and the file needs a title.
+  chart.querySelector('style')?.remove();
+  chart.insertAdjacentHTML('afterbegin', '<title>Rows a second against the number of parts</title>');
   chart.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
   return `${chart.outerHTML}\n`;
 }
