@@ -1,4 +1,4 @@
-import { createEngine } from 'continuous-categorical';
+import { createEngine, etaFromMeanSync } from 'continuous-categorical';
 import { byId } from '../ui/dom.js';
 import { showPercent } from '../ui/format.js';
 import { type Triple, tripleOf } from '../ui/triangle.js';
@@ -37,9 +37,10 @@ export async function start(): Promise<void> {
       name: 'Mean',
       least: LEAST_MEAN,
       followsPresses: family === 'dirichlet',
-      async onMove(mean) {
-        const eta = await engine.etaFromMean({ parts: 3, mean });
-        await moveTo(tripleOf((part) => eta[part]));
+      onMove(mean) {
+        // The marker must have moved before the next key, whose step starts from it.
+        const eta = etaFromMeanSync({ parts: 3, mean });
+        moveTo(tripleOf((part) => eta[part]));
       },
     }),
   );

@@ -250,8 +250,10 @@ it('never moves a marker against its arrow key, nor sideways at an edge', async 
 
 it('shows whole weights, both markers and plain ticks on a phone', async () => {
   const page = await playground.open('explore', { webgpu: false, width: 360 });
-  await page.focus('#cc-mean-handle');
-  for (let step = 0; step < 40; step++) await page.keyboard.press('ArrowUp');
+  // Each of these keys counts, though they come with no pause between them.
+  await page.$eval('#cc-mean-handle', (marker) => {
+    for (let step = 0; step < 40; step++) marker.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowUp' }));
+  });
   await settled(page);
   const fields = await page.$$eval('.weights input', (inputs) =>
     inputs.map(({ value, scrollWidth, clientWidth }) => [value, scrollWidth <= clientWidth]),
