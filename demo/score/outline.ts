@@ -25,7 +25,8 @@ export function outlineOf({ table, ownColumns }: Opened): Outline {
   const possibleParts = new Set([...numericColumns(table, columns.slice(0, ownColumns)), ...parts]);
   return {
     names: fields.map((field, column) => field.name.trim() || `(column ${column + 1})`),
-    possibleParts: columns.filter((column) => possibleParts.has(column)),
+    // A column with no name, such as R's row numbers, cannot be a part.
+    possibleParts: columns.filter((column) => possibleParts.has(column) && fields[column].name.trim() !== ''),
     likelyParts: parts,
     corner: Array.from({ length: Math.min(preview.length, CORNER_ROWS) }, (_, row) =>
       shown.map((cells) => String(cells[row] ?? '')),

@@ -17,7 +17,8 @@ import {
 const playground = usePlayground();
 const { upload, download } = filesOf(playground);
 
-const SOIL = 'a,b,c,depth\n5,3,2,1\n1,8,1,2\n2,1,7,3\n2,6,2,5\n';
+/** As R saves it, with row numbers in a column that has no name. */
+const SOIL = ',a,b,c,depth\n1,5,3,2,1\n2,1,8,1,2\n3,2,1,7,3\n4,2,6,2,5\n';
 
 const textIn = (page, selector) => page.$eval(selector, ({ value }) => value);
 const showReadingOptions = (page) => press(page, '#score-input summary');
