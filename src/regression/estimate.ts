@@ -9,6 +9,7 @@ import type { Prepared } from './prepare.js';
 import { meanShares, type Rows, times } from './rows.js';
 import { Sampler } from './sample.js';
 import { momentsAt } from './solver/likelihood.js';
+import { pooled } from './solver/pooling.js';
 import type { Problem } from './solver/problem.js';
 import { type Solution, solve } from './solver/solve.js';
 import type { FitOptions, Limits, Model } from './types.js';
@@ -58,7 +59,9 @@ export async function estimate(
   const sampler = new Sampler(rows, prepared.whitening);
   const { width } = rows.layout;
   const sample = sampler.take(Math.max(FEWEST_SAMPLED, ROWS_A_SLOT * width, SAMPLE_PRODUCTS / (rows.parts * width)));
-  const solution = await solve(problem, rows, sample, options.engine);
+  const pool = pooled(rows, design.predictors, values, sample.length);
+  const solution = await solve(problem, pool?.rows ?? rows, pool?.rows ?? sample, options.engine);
+  if (pool && solution.separated) solution.separated = pool.spread(solution.separated);
 
   const { coefficients } = solution;
   const moments = await momentsAt(problem, rows.parts, times(sample, coefficients));

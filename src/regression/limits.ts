@@ -82,6 +82,18 @@ function writeRoughMeans(link: Link, linear: Float64Array, start: number, total:
   }
 }
 
+/** Whether a row's rough means are all clearly below these, under the canonical link. It is quicker than finding them. */
+function staysBelow(highest: Float64Array, linear: Float64Array, start: number): boolean {
+  let shift = -Infinity;
+  for (let part = 0; part < highest.length; part++) {
+    const reaching = linear[start + part] + 1 / highest[part];
+    if (reaching > shift) shift = reaching;
+  }
+  let sum = 0;
+  for (let part = 0; part < highest.length; part++) sum += 1 / (shift - linear[start + part]);
+  return sum > ROUGHLY;
+}
+
 function ceilingsOf(link: Link, rows: Rows, coefficients: Float64Array): number[] {
   const { parts } = rows;
   const [highest, means, blockRows] = [
@@ -93,6 +105,7 @@ function ceilingsOf(link: Link, rows: Rows, coefficients: Float64Array): number[
   for (let first = 0; first < rows.length; first += blockRows) {
     const linear = times(sliceOf(rows, first, blockRows), coefficients, scratch);
     for (let start = 0; start < linear.length; start += parts) {
+      if (link === 'canonical' && staysBelow(highest, linear, start)) continue;
       writeRoughMeans(link, linear, start, 1, means);
       for (let part = 0; part < parts; part++) if (means[part] > highest[part]) highest[part] = means[part];
     }
@@ -145,11 +158,13 @@ export function holdPredictors(
  * Lowers the linear predictors of parts whose means would pass their ceilings. That catches what the predictors' limits
  * cannot: a level with numbers, or with other levels, that it never had.
  */
-export function holdLinear(link: Link, { ceilings }: Limits, linear: Float64Array, held: Uint8Array): void {
+export function holdLinear(link: Link, limits: Limits, linear: Float64Array, held: Uint8Array): void {
+  const ceilings = Float64Array.from(limits.ceilings);
   const parts = ceilings.length;
   const means = new Float64Array(parts);
   const lowered: number[] = [];
   for (let row = 0, start = 0; row < held.length; row++, start += parts) {
+    if (link === 'canonical' && staysBelow(ceilings, linear, start)) continue;
     // What a part at its ceiling gives up goes to the others, which may then reach theirs.
     for (let left = 1; ;) {
       const before = lowered.length;

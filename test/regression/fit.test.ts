@@ -271,3 +271,19 @@ it("ends at the float64 fit on the CPU's float32 engine, also with separation", 
   expectRelative(fieldOf(fast, 'estimate'), fieldOf(exact, 'estimate'), 1e-7);
   expectRelative([fast.logLikelihood], [exact.logLikelihood], 1e-12);
 });
+
+it.each(['canonical', 'logit'])('fits factors alone as it fits their indicators, under the %s link', async (link) => {
+  const { site, z0 } = data.predictors;
+  const [high, weights] = [Array.from(z0, (value) => value > 0), randomWeights(300)];
+  const table = { ...zeroed(data, 1, (row) => site[row] === 'north'), weights };
+  const [north, south] = ['north', 'south'].map((level) => site.map((own) => Number(own === level)));
+  const [byLevels, byNumbers] = await Promise.all(
+    [
+      { site, high },
+      { north, south, high: high.map(Number) },
+    ].map((predictors) => fit({ ...table, predictors }, { close: true, link })),
+  );
+  expectRelative(fieldOf(byLevels, 'estimate'), fieldOf(byNumbers, 'estimate'), 1e-7);
+  expectRelative([byLevels.logLikelihood], [byNumbers.logLikelihood], 1e-9);
+  expect(byLevels.separation).toEqual([{ part: 'part1', terms: ['site=north'] }]);
+});

@@ -34,7 +34,9 @@ export function centreAndScale(values: Float64Array, weights: Float64Array, star
   // Sums about one of the values, and in units of the bulk, neither cancel nor overflow.
   const origin = Math.min(high, Math.max(low, values[start]));
   const unit = high - low < Infinity ? high - low : Math.abs(origin) || 1;
-  let [total, sum, squares] = [0, 0, 0];
+  let total = 0;
+  let sum = 0;
+  let squares = 0;
   for (let row = 0, at = start; row < weights.length; row++, at += stride) {
     const value = (Math.min(high, Math.max(low, values[at])) - origin) / unit;
     total += weights[row];

@@ -64,7 +64,8 @@ export class EffectTest {
     this.residualDegrees =
       1 + copies.reduce((sum, own, unit) => sum + own * (1 - leastSquares.leverages[ids[unit]]), 0);
     const means = copies.map((_, unit) => {
-      let [mass, sum] = [0, 0];
+      let mass = 0;
+      let sum = 0;
       for (let i = starts[unit]; i < starts[unit + 1]; i++) {
         mass += weights[members[i]];
         sum += weights[members[i]] * this.influence.influences[i];

@@ -15,7 +15,11 @@ export interface PowerSums {
 }
 
 export function powerSums(values: Float64Array, copies: Float64Array, centres = true): PowerSums {
-  let [count, sum, second, third, fourth] = [0, 0, 0, 0, 0];
+  let count = 0;
+  let sum = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
   for (let i = 0; i < values.length; i++) {
     count += copies[i];
     sum += copies[i] * values[i];
@@ -60,7 +64,11 @@ export function varianceRatioOf(
   copies: Float64Array,
   sums: PowerSums,
 ): VarianceRatio {
-  let [count, plain, weighted, total, squares] = [0, 0, 0, 0, 0];
+  let count = 0;
+  let plain = 0;
+  let weighted = 0;
+  let total = 0;
+  let squares = 0;
   for (let unit = 0; unit < rests.length; unit++) {
     const square = (copies[unit] * rests[unit] * rests[unit]) / (1 - Math.min(FULL_LEVERAGE, leverageOf(unit)));
     count += copies[unit];
@@ -81,7 +89,8 @@ export function varianceRatioOf(
  * variance is raised by this factor: fully where the ratios are well known, and hardly at all where a few rows decide them.
  */
 export function varianceFactor(ratios: readonly VarianceRatio[]): number {
-  let [excess, noise] = [0, 0];
+  let excess = 0;
+  let noise = 0;
   for (const own of ratios) {
     excess += (own.ratio - 1) / (1 + (own.noise / HALF_TRUSTED) ** 4) / ratios.length;
     noise += own.noise / ratios.length;

@@ -85,9 +85,16 @@ export class Projection {
 
     const total = dot(direction, direction);
     const [influences, leverages] = [new Float64Array(members.length), new Float64Array(count)];
-    let [supported, unseen, variance, squares, seen] = [0, 0, 0, 0, 0];
+    let supported = 0;
+    let unseen = 0;
+    let variance = 0;
+    let squares = 0;
+    let seen = 0;
     for (let unit = 0; unit < count; unit++) {
-      let [mass, sum, share, own] = [0, 0, 0, 0];
+      let mass = 0;
+      let sum = 0;
+      let share = 0;
+      let own = 0;
       for (let i = starts[unit]; i < starts[unit + 1]; i++) {
         const row = members[i];
         const influence = layout.dot(groups[row], z, row * layout.width, vector);

@@ -40,7 +40,8 @@ export function uncertaintyOf(
 ): Uncertainty | undefined {
   const { influences, leverages, total, supported, effectiveUnits, isBlind } = influence;
   if (isBlind) return undefined;
-  let [squares, fourths] = [0, 0];
+  let squares = 0;
+  let fourths = 0;
   for (let unit = 0; unit < count; unit++) {
     if (leverages[unit] > FULL_LEVERAGE) continue;
     let score = 0;
@@ -61,7 +62,8 @@ export function meanErrorsOf(
 ): MeanErrors {
   const { layout } = rows;
   const [meat, sum, row] = [new ArrowMatrix(layout), new UnitSum(layout), new Float64Array(layout.width)];
-  let [squares, fourths] = [0, 0];
+  let squares = 0;
+  let fourths = 0;
   for (let unit = 0; unit < units.count; unit++) {
     const weight = 1 / (units.copies[unit] * (leverages[unit] > FULL_LEVERAGE ? 1 : 1 - leverages[unit]));
     sum.set(rows, units, unit, residuals);

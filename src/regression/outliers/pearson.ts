@@ -34,7 +34,11 @@ function scoreRow(
   variance: FloatArray,
   from: number,
 ): Row {
-  let [sum, worst, part, present, largest] = [0, 0, 0, 0, 0];
+  let sum = 0;
+  let worst = 0;
+  let part = 0;
+  let present = 0;
+  let largest = 0;
   for (let i = 0; i < parts; i++) {
     const residual = x[start + i] - mean[from + i];
     const square = Math.abs(residual) > 1e-7 * mean[from + i] ? (residual * residual) / variance[from + i] : 0;

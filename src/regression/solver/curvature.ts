@@ -33,7 +33,8 @@ export class Curvature {
     this.u = problem.link === 'logit' ? mean : new Float64Array(mean.length);
     for (let row = 0, start = 0; row < length && problem.link === 'canonical'; row++, start += parts) {
       const top = start + this.tops[row];
-      let [sum, pairs] = [0, 0];
+      let sum = 0;
+      let pairs = 0;
       for (let at = start; at < start + parts; at++) {
         if (at === top) continue;
         pairs += 2 * sum * slope[at];

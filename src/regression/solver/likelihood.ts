@@ -14,6 +14,9 @@ const STEP_TOLERANCE = 1e-2;
 /** A sample's curvature is given up when a step leaves more than this share of the squared distance. */
 const SLOW_PROGRESS = 0.2;
 
+/** A sample's curvature is kept after a step of less than a standard error for each coefficient, which hardly changes it. */
+const SHORT_STEP = 1;
+
 /** Float32 is left once the squared distance is within this factor of the tolerance, or below `FLOAT32_DISTANCE`. */
 const FLOAT32_MARGIN = 300;
 const FLOAT32_DISTANCE = 1e-2;
@@ -104,6 +107,7 @@ export class Likelihood implements Objective<Evaluated> {
   private curvedAndWhitened: Rows;
   private tolerance: number | undefined;
   private lastDistance = Infinity;
+  private lastCurvature: Curvature | undefined;
 
   constructor(problem: Problem, rows: Rows, options: LikelihoodOptions) {
     this.problem = problem;
@@ -152,7 +156,9 @@ export class Likelihood implements Objective<Evaluated> {
 
   async newtonStep(point: Evaluated): Promise<Step> {
     const { problem, rows } = this;
-    const curvature = await this.curvatureAt(point);
+    const isKept = this.curved !== rows && this.lastDistance < SHORT_STEP * point.gradient.length;
+    const curvature = (isKept && this.lastCurvature) || (await this.curvatureAt(point));
+    this.lastCurvature = curvature;
     const { change, distances } = await curvature.solve(point.gradient, STEP_TOLERANCE);
     const byParts = distances.reduce((sum, distance, part) => sum + distance / this.partScales[part], 0);
     const distance = Math.max(byParts, dot(change, point.gradient));

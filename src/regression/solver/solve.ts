@@ -2,6 +2,7 @@
 import type { Engine, FloatArray } from '../../index.js';
 import { ConvergenceError } from '../errors.js';
 import type { Rows } from '../rows.js';
+import { sumOf } from '../vectors.js';
 import { Likelihood } from './likelihood.js';
 import { maximise, type Optimum } from './newton.js';
 import type { Problem } from './problem.js';
@@ -54,7 +55,7 @@ async function attempt(
   const fitted = withCells(rows, near.separated, standIns);
   const isLarge = sample !== rows && rows.x.length >= MANY_SHARES;
   // The gradient's rounding grows with the rows, as the standard errors shrink.
-  const exact = 1e-18 * Math.max(1, rows.length / 100);
+  const exact = 1e-18 * Math.max(1, sumOf(rows.weights) / 100);
   const likelihood = new Likelihood(problem, fitted, {
     toleranceFrom: (first) => (isLarge ? Math.max(exact, Math.min(1, LARGE_FIT_GAIN * first)) : exact),
     sample: sample === rows ? undefined : sample,

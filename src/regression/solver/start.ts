@@ -33,7 +33,8 @@ function fitPart({ link, ridge, whitening }: Problem, rows: Rows, part: number, 
     const gradient = addTransposed(rows, excess, pull);
     const step = addRidge(gramOf(rows, information), ridge).factor(1e-14).solve(gradient.slice());
     const changes = times(rows, step);
-    let [rise, fall] = [0, 0];
+    let rise = 0;
+    let fall = 0;
     for (let row = 0; row < length; row++) {
       const relative = isLogit ? changes[row] : -changes[row] / linear[row];
       if (relative > rise) rise = relative;
