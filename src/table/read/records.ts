@@ -20,6 +20,25 @@ export interface Row {
   fault?: string;
 }
 
+/**
+ * The rows of whole lines. They are taken one by one and moved out, as what the parser has held survives until a full
+ * garbage collection, and copying it there takes as long as the parsing.
+ */
+function parseToFirstError(text: string, config: Papa.ParseConfig): { data: string[][]; error?: Papa.ParseError } {
+  const parsed: string[][] = [];
+  let error: Papa.ParseError | undefined;
+  Papa.parse<string[]>(text, {
+    ...config,
+    step({ data, errors }, parser) {
+      parsed.push(data);
+      error = errors[0];
+      if (error) parser.abort();
+    },
+  });
+  // The last row has the error, or is the empty one after the last line.
+  return { data: parsed.splice(0).slice(0, -1), ...(error && { error }) };
+}
+
 /** Splits text that arrives in pieces into rows, and drops the empty ones. */
 export class RowSplitter {
   /** The row in which a quote stays open to the end of the file. */
@@ -73,12 +92,12 @@ export class RowSplitter {
   private parse(lines: string, rows: Row[], fault?: string): Papa.ParseError | undefined {
     const { delimiter, newline } = this;
     const text = delimiter === ' ' ? lines.replace(QUOTED_OR_PADDING, '$1') : lines;
-    const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline, ...(fault && { fastMode: true }) });
+    const { data, error } = parseToFirstError(text, { delimiter, newline, ...(fault && { fastMode: true }) });
     const [hasQuotes, hasReturns, firstLine] = [text.includes('"'), text.includes('\r'), this.line];
     // Lines may end in either way, so a row's last return is dropped, unless it is within quotes.
     const endsInQuotes = text.includes('\r"') ? text.split(newline).map((line) => line.trimEnd().endsWith('"')) : [];
-    for (let i = 0, count = errors[0]?.row ?? data.length - 1; i < count; i++) {
-      const [cells, line] = [data[i], this.line++];
+    for (const cells of data) {
+      const line = this.line++;
       if (hasQuotes) for (const cell of cells) if (cell.includes(newline)) this.line += cell.split(newline).length - 1;
       if (hasReturns && !endsInQuotes[this.line - 1 - firstLine])
         while (cells[cells.length - 1].endsWith('\r')) cells.push((cells.pop() as string).slice(0, -1));
@@ -87,7 +106,7 @@ export class RowSplitter {
         rows.push(fault ? { line, cells, afterGap: this.afterGap, fault } : { line, cells, afterGap: this.afterGap });
       this.afterGap = isEmpty;
     }
-    return errors[0];
+    return error;
   }
 }
 

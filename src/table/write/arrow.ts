@@ -1,7 +1,7 @@
 // Columns are laid out here, as the library's builders compile code at run time, which a page's policy may forbid.
 import * as arrow from 'apache-arrow';
 import type { Cell, Cells, Content, Field } from '../types.js';
-import { ARRAY_TYPES, storedGroups } from './groups.js';
+import { ARRAY_TYPES, storedGroups, textBuffers } from './groups.js';
 import { distinctNames } from './names.js';
 
 const GROUP_ROWS = 2 ** 13;
@@ -18,20 +18,8 @@ const TYPES = {
   timestamp: arrow.TimestampMillisecond,
 };
 
-const encoder = new TextEncoder();
-
 function typeOf({ type, clock }: Field): arrow.DataType {
   return clock ? new arrow.Timestamp(clock.digits / 3, clock.zone) : new TYPES[type]();
-}
-
-function textBuffers(cells: Cell[]): { data: Uint8Array; valueOffsets: Int32Array } {
-  const all = cells.join('');
-  const [data, valueOffsets] = [encoder.encode(all), new Int32Array(cells.length + 1)];
-  for (let row = 0; row < cells.length; row++) {
-    const text = (cells[row] ?? '') as string;
-    valueOffsets[row + 1] = valueOffsets[row] + (data.length === all.length ? text : encoder.encode(text)).length;
-  }
-  return { data, valueOffsets };
 }
 
 function valueBuffers(cells: Cell[], { type }: Field): object {

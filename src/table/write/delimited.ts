@@ -46,8 +46,10 @@ class LineWriter {
   private textsOf(cells: Cells, type: CellType): string[] {
     const { delimiter, hasDecimalCommas, mayNeedEscapes } = this;
     if (cells instanceof Float64Array && cells.length > 0 && !hasDecimalCommas) {
+      const numbers = new Array<number>(cells.length);
+      for (let row = 0; row < numbers.length; row++) numbers[row] = cells[row];
       // JSON has the same digits as `String`, and makes them in one call. It has null for what is not finite.
-      const json = JSON.stringify(Array.from(cells));
+      const json = JSON.stringify(numbers);
       if (!json.includes('n')) return json.slice(1, -1).split(',');
     }
     const texts = new Array<string>(cells.length);

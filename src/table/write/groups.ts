@@ -19,6 +19,19 @@ export const ARRAY_TYPES = {
   float64: Float64Array,
 };
 
+const encoder = new TextEncoder();
+
+/** All the texts as UTF-8, and where each starts and ends. */
+export function textBuffers(cells: Cell[]): { data: Uint8Array; valueOffsets: Int32Array } {
+  const all = cells.join('');
+  const [data, valueOffsets] = [encoder.encode(all), new Int32Array(cells.length + 1)];
+  for (let row = 0; row < cells.length; row++) {
+    const text = (cells[row] ?? '') as string;
+    valueOffsets[row + 1] = valueOffsets[row] + (data.length === all.length ? text : encoder.encode(text)).length;
+  }
+  return { data, valueOffsets };
+}
+
 function storedCell(cell: NonNullable<Cell>, { name, type, clock }: Field): Cell {
   if (type === 'float64' || type === 'float32' || type === 'int32') return Number(cell);
   if (type === 'text') return textOf(cell);

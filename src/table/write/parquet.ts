@@ -1,6 +1,6 @@
-import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
-import type { Cells, CellType, Content, Field } from '../types.js';
-import { storedGroups } from './groups.js';
+import { ByteWriter, type ColumnSource, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
+import type { Cell, Cells, CellType, Content, Field } from '../types.js';
+import { storedGroups, textBuffers } from './groups.js';
 import { distinctNames } from './names.js';
 
 const GROUP_ROWS = 2 ** 15;
@@ -35,6 +35,22 @@ function seldomRepeats(cells: Cells): boolean {
   );
 }
 
+/** The library would allocate a buffer for each text. These are views of one. */
+function encoded(cells: Cell[]): (Uint8Array | null)[] {
+  const { data, valueOffsets } = textBuffers(cells);
+  const { buffer } = data;
+  return cells.map((cell, row) =>
+    cell === null ? null : new Uint8Array(buffer, valueOffsets[row], valueOffsets[row + 1] - valueOffsets[row]),
+  );
+}
+
+function columnSource(cells: Cells, { type }: Field, name: string): ColumnSource {
+  const source = { name, data: cells as unknown[], offsetIndex: false };
+  if (!seldomRepeats(cells)) return source;
+  const data = type === 'text' ? encoded(cells as Cell[]) : source.data;
+  return { ...source, data, encoding: 'PLAIN', codec: 'UNCOMPRESSED' };
+}
+
 export async function* parquetBytes(content: Content): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const { fields } = content;
   const names = distinctNames(fields);
@@ -50,12 +66,7 @@ export async function* parquetBytes(content: Content): AsyncGenerator<Uint8Array
     return bytes;
   };
   for await (const columns of storedGroups(content, GROUP_ROWS)) {
-    const columnData = columns.map((cells, i) => ({
-      name: names[i],
-      data: cells as unknown[],
-      offsetIndex: false,
-      ...(seldomRepeats(cells) && ({ encoding: 'PLAIN', codec: 'UNCOMPRESSED' } as const)),
-    }));
+    const columnData = columns.map((cells, i) => columnSource(cells, fields[i], names[i]));
     await parquet.write({ columnData, rowGroupSize: columns[0].length });
     yield flush();
   }
