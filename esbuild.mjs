@@ -16,10 +16,18 @@ const common = {
   logLevel: 'warning',
 };
 
+/** A folder of dist/ is flat, so the core is one level up from all its files, however deep their sources lie. */
+const coreFromSubfolders = {
+  name: 'core-from-subfolders',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^(\.\.\/){2,}index\.js$/ }, () => ({ path: '../index.js', external: true })),
+};
+
 /** A folder of dist/ imports the other entry points, and has no copy of them. */
 function buildFolder(name, entryPoints = [`src/${name}/index.ts`]) {
   const external = ['../index.js', '../regression/index.js', '../plot/index.js', '../table/index.js'];
-  return build({ ...common, entryPoints, outdir: `dist/${name}`, external, splitting: true });
+  const plugins = [...common.plugins, coreFromSubfolders];
+  return build({ ...common, entryPoints, outdir: `dist/${name}`, external, plugins, splitting: true });
 }
 
 rmSync('dist', { recursive: true, force: true });

@@ -70,13 +70,16 @@ it('declares just the packages that it imports, each with a range and by its mai
   expect(Object.values(manifest.dependencies).filter((range) => !range.startsWith('^'))).toEqual([]);
 });
 
-it('has no copy of another package, and none of the table reader in the command', () => {
+it('has no copy of another package, and none of one entry point in another', () => {
   const sourcesIn = (folder) =>
     readdirSync(folder, { recursive: true }).flatMap((name) =>
       name.endsWith('.js.map') ? JSON.parse(readFileSync(join(folder, name), 'utf8')).sources : [],
     );
   expect(sourcesIn('dist').filter((path) => path.includes('node_modules'))).toEqual([]);
-  expect(sourcesIn('dist/cli').filter((path) => !/src\/(cli|util)\/|package\.json/.test(path))).toEqual([]);
+  for (const name of ['cli', 'regression', 'plot', 'table', 'tfjs']) {
+    const own = new RegExp(`src/(${name}|util)/|package\\.json`);
+    expect(sourcesIn(`dist/${name}`).filter((path) => !own.test(path))).toEqual([]);
+  }
 });
 
 it('has a table reader that is bundled for a page without warnings', async () => {
