@@ -36,14 +36,16 @@ export function calibrationOf(scores: Float64Array, counts: Float64Array): Calib
 }
 
 export function shareAsFar({ scores, shares }: Calibration, score: number): number {
-  let [low, high] = [-1, scores.length];
+  let low = -1;
+  let high = scores.length;
   while (high - low > 1) {
     const middle = (low + high) >> 1;
     if (scores[middle] < score) low = middle;
     else high = middle;
   }
   if (high === scores.length) return Math.max(SMALLEST_P, shares[low] * (scores[low] / score) ** TAIL_POWER);
-  const [from, fromShare] = low < 0 ? [0, 1] : [scores[low], shares[low]];
+  const from = low < 0 ? 0 : scores[low];
+  const fromShare = low < 0 ? 1 : shares[low];
   return fromShare + (shares[high] - fromShare) * ((score - from) / (scores[high] - from) || 0);
 }
 

@@ -1,5 +1,5 @@
 // The outlier score under distributions that are given, and not fitted: Pearson's, on the CC's own variances.
-import { type Batch, evaluateSync, type FloatArray } from '../../index.js';
+import { type Batch, createEngine, evaluateSync, type FloatArray } from '../../index.js';
 import { checkKeys } from '../../util/checks.js';
 import { LruCache } from '../../util/lru-cache.js';
 import { withContext } from '../context.js';
@@ -54,8 +54,10 @@ function scoreRow(
 }
 
 /** The score's distribution hangs on little but the number of parts and the largest mean, so draws with those two calibrate it. */
-function calibrationFor(parts: number, step: number): Promise<Calibration> {
-  return withContext(undefined, async ({ cpu }) => {
+async function calibrationFor(parts: number, step: number): Promise<Calibration> {
+  // So few draws are done before a worker has started.
+  const cpu = await createEngine({ backend: 'cpu', threads: 1 });
+  try {
     const rest = (1 - (step + 0.5 * Number(step > 0)) / STEPS) / parts;
     const eta = await cpu.etaFromMean({
       parts,
@@ -68,7 +70,9 @@ function calibrationFor(parts: number, step: number): Promise<Calibration> {
       (_, row) => scoreRow(parts, draws, row * parts, mean, variance, 0).score,
     );
     return calibrationOf(scores, new Float64Array(count).fill(1));
-  });
+  } finally {
+    cpu.destroy();
+  }
 }
 
 /** How far each row of `x` is from the batch's distribution, with the share of that distribution's own draws that are as far. */
@@ -92,7 +96,7 @@ export async function distributionOutliers(batch: Batch, options: PassOptions = 
       const from = mean.length === parts ? 0 : start;
       const { score, part, present, largest } = scoreRow(parts, x, start, mean, variance, from);
       // Beyond 64 parts, their number is rounded to 6 bits.
-      const count = Math.max(2, present & -(2 ** Math.max(0, 26 - Math.clz32(present))));
+      const count = Math.max(2, present & (-1 << Math.max(0, 26 - Math.clz32(present))));
       const step = Math.max(0, Math.min(STEPS - 1, Math.floor((STEPS * (largest * count - 1)) / (count - 1))));
       if (count * STEPS + step !== lastKey) {
         lastKey = count * STEPS + step;
