@@ -8,6 +8,7 @@ import {
   type EvaluateOptions,
   type Fit,
   type FloatArray,
+  type KernelCheck,
   maximumLikelihood,
   type OutputName,
 } from 'continuous-categorical';
@@ -58,6 +59,11 @@ export async function evaluate(
   options?: EvaluateOptions,
 ): Promise<Partial<Record<OutputName, FloatArray>>> {
   return (await engineNamed(name)).evaluate(batch, outputs, options);
+}
+
+/** The kernels whose first variant was wrong. The plainer one stands in for those, and would hide the fault. */
+export async function failedChecks(name: EngineName): Promise<KernelCheck[]> {
+  return (await engineNamed(name)).checks.filter(({ outcome }) => outcome !== 'passed');
 }
 
 type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;

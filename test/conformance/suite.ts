@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { describe } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import * as local from '../../harness/engines.js';
 import { HARDWARE_POLICY, SOFTWARE_POLICY, tilingFor } from '../../src/gpu/tiling.js';
 import { onGpuHost } from '../support/hosts.js';
@@ -65,5 +65,6 @@ export function describeConformance(name, covers = (_parts) => true, sections = 
     }
     // The continuous Bernoulli's shaders do not depend on the tiling.
     for (const section of sections) if (name !== 'software' || section !== describeBernoulli) section(subject);
+    if (!onCpu) it('needed no plainer variant', async () => expect(await host.failedChecks(name)).toEqual([]));
   });
 }

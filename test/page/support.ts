@@ -12,6 +12,9 @@ export async function onOwnDevice(scenario, asHardware = false) {
     const result = await scenario({ device, engine, ledger });
     const error = (await device.popErrorScope()) ?? (await device.popErrorScope());
     if (error) throw new Error(`The application's error scope caught: ${error.message}`);
+    // The plainer variant would hide a fault in the first.
+    const plain = engine.checks.find(({ outcome }) => outcome === 'plain');
+    if (plain) throw new Error(`${plain.kernel}: ${plain.problem}`);
     return result;
   } finally {
     engine.destroy();
