@@ -11,6 +11,7 @@ export interface Exports {
   memory: { buffer: ArrayBuffer };
   setLimits(magnitude: number, sumTolerance: number, smallestMean: number): void;
   beginJob(parts: number, sharedRows: number, close: boolean, inLogits: boolean, qInLogits: boolean): void;
+  setMoments(means: boolean, secondOrder: boolean): void;
   rowsInGroup(): number;
   bind(port: number, bytes: number, rowBytes: number, slotBytes: number): number;
   allocate(bytes: number): number;
@@ -87,6 +88,7 @@ export class Instance {
     const realBytes = this.Reals.BYTES_PER_ELEMENT;
     this.planId = -1;
     exports.beginJob(parts, plan.sharedRows, plan.close, plan.inLogits, plan.qInLogits);
+    exports.setMoments(plan.needsMeans, plan.needsSecondOrder);
     const group = exports.rowsInGroup();
     const widestOutput = outputs.reduce((most, { width }) => Math.max(most, width), 1);
     const slots = Math.min(fanOut, Math.ceil(MAX_GROUP_VALUES / (group * widestOutput)));

@@ -35,6 +35,8 @@ export interface Plan {
   fanOut: number;
   /** The parameter rows that every row meets, or 0 if each row has its own. */
   sharedRows: number;
+  needsMeans: boolean;
+  needsSecondOrder: boolean;
   close: boolean;
   inLogits: boolean;
   qInLogits: boolean;

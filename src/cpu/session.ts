@@ -77,6 +77,8 @@ function planOf(job: Job, { prepare, compute }: Twin): Plan {
     terms: job.terms ?? 0,
     fanOut: job.fanOut,
     sharedRows: job.sharesParameters ? job.parameterRows : 0,
+    needsMeans: job.outputs.some(({ order }) => order === 1),
+    needsSecondOrder: job.outputs.some(({ order }) => order === 2),
     close: job.close,
     inLogits: isInLogits(job.inputs.parameters),
     qInLogits: isInLogits(job.inputs.q),

@@ -33,7 +33,7 @@ import { nextUniform, parameterRowOf, seedGroup } from './lib/random.js';
 import { Port } from './ports.js';
 
 export { rowsInGroup } from './lib/group.js';
-export { beginJob, bind, setLimits } from './lib/job.js';
+export { beginJob, bind, setLimits, setMoments } from './lib/job.js';
 export { allocate } from './lib/memory.js';
 export { setDraws } from './lib/random.js';
 

@@ -3,7 +3,7 @@ export { divergence, prepareDivergence } from './divergence.js';
 export { evaluate, prepareEvaluate } from './evaluate.js';
 export { inverse, prepareInverse } from './inverse.js';
 export { rowsInGroup } from './lib/group.js';
-export { beginJob, bind, setLimits } from './lib/job.js';
+export { beginJob, bind, setLimits, setMoments } from './lib/job.js';
 export { allocate } from './lib/memory.js';
 export { setDraws } from './lib/random.js';
 export { linear, prepareLinear } from './linear.js';

@@ -15,6 +15,15 @@ export let closes = false;
 export let inLogits = true;
 export let qInLogits = true;
 
+/** What the outputs are made from, as their descriptions say. */
+export let needsMeans = false;
+export let needsSecondOrder = false;
+
+export function setMoments(means: boolean, secondOrder: boolean): void {
+  needsMeans = means;
+  needsSecondOrder = secondOrder;
+}
+
 export function setLimits(magnitude: f64, tolerance: f64, mean: f64): void {
   largestMagnitude = all(magnitude);
   sumTolerance = tolerance;

@@ -5,10 +5,10 @@ import { meanGap, readShares, readVector } from './composition.js';
 import { isNotANumber } from './elementary.js';
 import { isPresent, topLogit } from './gaps.js';
 import { laneBytesOf, row, slot, writeValue } from './group.js';
-import { addressOf, has, inLogits } from './job.js';
+import { addressOf, has, inLogits, needsSecondOrder } from './job.js';
 import { findProducts, findVariances, prepareMoments, writeCovariances } from './moments.js';
 import { allocateRows, steps, sumOf, writeRows } from './rows.js';
-import { gaps, given, highest, means, needsSecondOrder, restoreTerms, summaryLog } from './summary.js';
+import { gaps, given, highest, means, restoreTerms, summaryLog } from './summary.js';
 
 let shares: i32 = 0;
 let vector: i32 = 0;

@@ -3,12 +3,10 @@ import { gather, get, set } from '../lanes.js';
 import { Port } from '../ports.js';
 import { findMeans, logAboveTop, prepareSolver, solve } from './contour.js';
 import { absentIn, measureGaps } from './gaps.js';
-import { addressOf, has, inLogits } from './job.js';
+import { addressOf, has, inLogits, needsMeans, needsSecondOrder } from './job.js';
 import { allocate, LANES_BYTES } from './memory.js';
 import { allocateGaps, allocateRows, readRowsAt, rowsBytes } from './rows.js';
 
-export let needsMeans = false;
-export let needsSecondOrder = false;
 let needsLog = false;
 
 // The arrays of the current summary.
@@ -28,9 +26,6 @@ export function prepareSummaries(count: i32): void {
   const needsGradient = has(Port.logNormalizerGradient) || has(Port.logLikelihoodGradient);
   const mixes = has(Port.logMixture) || has(Port.bestComponent);
   needsLog = mixes || has(Port.logNormalizer) || has(Port.logLikelihood) || has(Port.entropy);
-  needsMeans = needsGradient || has(Port.mean) || has(Port.entropy);
-  needsSecondOrder =
-    has(Port.variance) || has(Port.standardDeviation) || has(Port.covariance) || has(Port.covarianceProduct);
   prepareSolver(needsSecondOrder);
   givenBytes = needsGradient && !inLogits ? rowsBytes() : 0;
   meansBytes = needsMeans ? rowsBytes() : 0;
