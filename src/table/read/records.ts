@@ -17,7 +17,22 @@ export interface Row {
   cells: Cell[];
   /** Whether an empty line comes before it. */
   afterGap: boolean;
-  fault?: string;
+  fault?: string | undefined;
+}
+
+/** Not an object literal: the first rows are kept, so V8 would often take all rows for long-lived, and collect them late. */
+class TextRow implements Row {
+  line: number;
+  cells: Cell[];
+  afterGap: boolean;
+  fault: string | undefined;
+
+  constructor(line: number, cells: Cell[], afterGap: boolean, fault: string | undefined) {
+    this.line = line;
+    this.cells = cells;
+    this.afterGap = afterGap;
+    this.fault = fault;
+  }
 }
 
 /**
@@ -102,8 +117,7 @@ export class RowSplitter {
       if (hasReturns && !endsInQuotes[this.line - 1 - firstLine])
         while (cells[cells.length - 1].endsWith('\r')) cells.push((cells.pop() as string).slice(0, -1));
       const isEmpty = cells.every(isBlank);
-      if (!isEmpty)
-        rows.push(fault ? { line, cells, afterGap: this.afterGap, fault } : { line, cells, afterGap: this.afterGap });
+      if (!isEmpty) rows.push(new TextRow(line, cells, this.afterGap, fault));
       this.afterGap = isEmpty;
     }
     return error;

@@ -78,7 +78,7 @@ export class Subtotals {
         values[k] = value;
       }
       const named = isNamed(row);
-      const verdict = named || isNear ? this.judge(row, named, () => this.sumsBelow(rows, i, isNamed)) : 'data';
+      const verdict = named || isNear ? this.judge(row, named ? this.sumsBelow(rows, i, isNamed) : undefined) : 'data';
       if (verdict === 'data' || verdict === 'perhaps') {
         this.last = row;
         this.lastSumsUp = verdict === 'perhaps';
@@ -148,11 +148,11 @@ export class Subtotals {
     return count >= (named ? 1 : 2) && matching >= needed ? digits : 0;
   }
 
-  private judge(row: Row, named: boolean, below: () => Sums): 'total' | 'suspect' | 'perhaps' | 'data' {
-    const starts = named ? this.starts : [this.starts[0], this.starts[this.starts.length - 1]];
+  /** `below` is given for a row that is called a total. */
+  private judge(row: Row, below: Sums | undefined): 'total' | 'suspect' | 'perhaps' | 'data' {
+    const starts = below ? this.starts : [this.starts[0], this.starts[this.starts.length - 1]];
     const groups = starts.map((start) => this.sums.map((sum, k) => sum - start[k]));
-    if (named)
-      return [...groups, below()].some((sums) => this.matchingDigits(row, sums, true) > 0) ? 'total' : 'suspect';
+    if (below) return [...groups, below].some((sums) => this.matchingDigits(row, sums, true) > 0) ? 'total' : 'suspect';
     const matched = groups.filter((sums) => this.matchingDigits(row, sums, false) > 0);
     if (matched.length === 0) return 'data';
     if (/^(all|sums?)\b/i.test(textOf(labelIn(row)))) return 'total';
