@@ -11,8 +11,11 @@ const encoding = onGpuHost('test/page/encode.ts');
 const LAYOUTS = [{ planar: true }, { format: 'f16' }, { format: 'f16', planar: true }];
 const [PLANAR, , PLANAR_HALVES] = LAYOUTS;
 
-/** All of them with CC_EVERY_K, which takes minutes. */
-const isCovered = (parts) => process.env.CC_EVERY_K || [3, 13, 100].includes(parts);
+/** A short row in every layout, and rows that threads share in those that pair their values. All take minutes. */
+function isCovered(parts, parameter, { format, planar }) {
+  if (process.env.CC_EVERY_K || parts === 3) return true;
+  return parameter === 'eta' && format === 'f16' && parts === (planar ? 33 : 13);
+}
 
 const all = (names, layout) => Object.fromEntries(names.map((name) => [name, layout]));
 const input = (values, width) => ({ values, width, rows: values.length / width });
@@ -31,7 +34,7 @@ async function resultsIn(options, call, layout, asHardware) {
 describe.each(LAYOUTS)('in the layout %j', (layout) => {
   const round = layout.format === 'f16' ? Math.f16round : Number;
   for (const { parts, parameter, rows, batch } of readVectors(ORACLE_FILE)) {
-    if (!isCovered(parts) || (parameter === 'lambda' && parts > 3 && !process.env.CC_EVERY_K)) continue;
+    if (!isCovered(parts, parameter, layout)) continue;
     it(`the vectors of ${parameter} at K = ${parts} hold, as rounded`, async () => {
       const rounded = { parts, [parameter]: batch[parameter].map(round), x: batch.x.map(round) };
       const names = ['logNormalizer', 'logLikelihood', 'mean', 'logLikelihoodGradient'];

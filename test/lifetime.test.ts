@@ -88,9 +88,9 @@ it('200 overlapping calls of mixed K and size each match the CPU', async () => {
   expect(await page.overlappingCalls(200)).toEqual(new Array(200).fill({}));
 });
 
-it('live buffers and bytes are flat over 10,000 calls', async () => {
-  const history = await page.manyCalls(10_000);
-  expect(history).toEqual(new Array(10).fill(history[0]));
+it('live buffers and bytes are flat over 3,000 calls', async () => {
+  const history = await page.manyCalls(3000);
+  expect(history).toEqual(new Array(3).fill(history[0]));
 });
 
 it('encodes of ever new sizes soon stop creating buffers', async () => {

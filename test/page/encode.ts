@@ -4,7 +4,7 @@ import { readFloats, storageBuffer, submit } from '../../harness/gpu.js';
 import { Random } from '../../harness/random.js';
 import { COPY_DST } from '../../src/gpu/flags.js';
 import { totalErrors } from '../support/totals.js';
-import { failureOf, onOwnDevice } from './support.js';
+import { failureOf, onOwnDevice, onSharedDevice } from './support.js';
 
 /** Options without parts are the continuous Bernoulli's, and the output eta stands for maximum likelihood. */
 function prepareOn(engine, { outputs, ...options }) {
@@ -17,7 +17,7 @@ function prepareOn(engine, { outputs, ...options }) {
  * In a call, a string stands for the buffer of that name.
  */
 export function encodeCalls(options, contents, calls, { inPass, asHardware } = {}) {
-  return onOwnDevice(async ({ device, engine }) => {
+  return onSharedDevice(async ({ device, engine }) => {
     const kernel = await prepareOn(engine, options);
     const buffers = Object.fromEntries(
       Object.entries(contents).map(([name, values]) => [name, storageBuffer(device, values)]),

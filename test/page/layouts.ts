@@ -1,6 +1,6 @@
 import { continuousBernoulli, prepareLinear, prepareMaximumLikelihood } from '../../dist/index.js';
 import { readFloats, storageBuffer, submit } from '../../harness/gpu.js';
-import { onOwnDevice } from './support.js';
+import { onSharedDevice } from './support.js';
 
 const FILLER = 0xab;
 
@@ -52,7 +52,7 @@ async function runIn(device, kernel, { counts, inputs, outputs }, layouts, margi
  * beside which a byte has changed.
  */
 export function runInLayouts(options, call, asHardware) {
-  return onOwnDevice(async ({ device, engine }) => {
+  return onSharedDevice(async ({ device, engine }) => {
     const kernel = await prepareOn(engine, options);
     const layouts = options.layouts ?? {};
     return [await runIn(device, kernel, call, layouts, 0), await runIn(device, kernel, call, layouts, 3)];
@@ -61,7 +61,7 @@ export function runInLayouts(options, call, asHardware) {
 
 /** Whether the platform's own f16 array gives the same bits as its values do in float32. */
 export function evaluateFloat16(values) {
-  return onOwnDevice(async ({ engine }) => {
+  return onSharedDevice(async ({ engine }) => {
     const eta = Float16Array.from(values);
     const [half, single] = [eta, Float32Array.from(eta)].map((each) =>
       engine.evaluate({ parts: 3, eta: each }, ['mean']),

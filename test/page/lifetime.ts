@@ -77,24 +77,26 @@ export async function loseCallersDevice() {
 }
 
 /** Makes each buffer of a call fail in turn, as one that the device cannot give does, after a call that left results behind. */
-export async function failEachAllocation() {
-  const outcomes = [];
-  for (let failing = 0; outcomes.at(-1)?.failure !== 'no error'; failing++) {
-    const outcome = await onOwnDevice(async ({ device, engine }) => {
-      await engine.evaluate(batchOf(7), ['mean']);
-      const { createBuffer } = device;
+export function failEachAllocation() {
+  return onOwnDevice(async ({ device, engine: first }) => {
+    const [batch, outputs] = [batchOf(5000, 3, 1), [...OUTPUTS, 'totalLogLikelihood']];
+    // While this engine holds its pipelines, the browser need not compile them again for the others.
+    await Promise.all([first.evaluate(batch, outputs), wrongOutputs(first, batch)]);
+    const { createBuffer } = device;
+    const outcomes = [];
+    for (let failing = 0; outcomes.at(-1)?.failure !== 'no error'; failing++) {
+      const engine = await createEngine({ device, backend: 'webgpu' });
       let made = 0;
       device.createBuffer = (descriptor) =>
         createBuffer(made++ === failing ? { ...descriptor, size: 2 * device.limits.maxBufferSize } : descriptor);
-      const batch = batchOf(5000, 3, 1);
-      const failure = await failureOf(() => engine.evaluate(batch, [...OUTPUTS, 'totalLogLikelihood']));
-      const retry = await failureOf(() => engine.evaluate(batch, [...OUTPUTS, 'totalLogLikelihood']));
+      const failure = await failureOf(() => engine.evaluate(batch, outputs));
+      const retry = await failureOf(() => engine.evaluate(batch, outputs));
       Object.assign(device, { createBuffer });
-      return { failure, retry, afterwards: await wrongOutputs(engine, batch) };
-    });
-    outcomes.push(outcome);
-  }
-  return outcomes;
+      outcomes.push({ failure, retry, afterwards: await wrongOutputs(engine, batch) });
+      engine.destroy();
+    }
+    return outcomes;
+  });
 }
 
 export function failOneMapping() {

@@ -1,25 +1,44 @@
 import { createEngine } from '../../dist/index.js';
 import { deviceTakenForHardware, plainDevice, watchBuffers } from '../../harness/gpu.js';
 
-/** Runs a scenario on an engine with the application's device. It fails if any error reaches the application's scopes. */
-export async function onOwnDevice(scenario, asHardware = false) {
+async function openEngine(asHardware) {
   const device = await (asHardware ? deviceTakenForHardware() : plainDevice());
-  const ledger = watchBuffers(device);
+  return { device, ledger: watchBuffers(device), engine: await createEngine({ device, backend: 'webgpu' }) };
+}
+
+/** Fails if any error reaches the application's scopes. */
+async function inErrorScopes(scenario, opened) {
+  const { device, engine } = opened;
   device.pushErrorScope('validation');
   device.pushErrorScope('out-of-memory');
-  const engine = await createEngine({ device, backend: 'webgpu' });
+  const outcome = (async () => scenario(opened))();
+  await Promise.allSettled([outcome]);
+  const [error] = [await device.popErrorScope(), await device.popErrorScope()].filter(Boolean);
+  const result = await outcome;
+  if (error) throw new Error(`The application's error scope caught: ${error.message}`);
+  // The plainer variant would hide a fault in the first.
+  const plain = engine.checks.find((check) => check.outcome === 'plain');
+  if (plain) throw new Error(`${plain.kernel}: ${plain.problem}`);
+  return result;
+}
+
+/** Runs a scenario on a new engine with the application's device. */
+export async function onOwnDevice(scenario, asHardware = false) {
+  const opened = await openEngine(asHardware);
   try {
-    const result = await scenario({ device, engine, ledger });
-    const error = (await device.popErrorScope()) ?? (await device.popErrorScope());
-    if (error) throw new Error(`The application's error scope caught: ${error.message}`);
-    // The plainer variant would hide a fault in the first.
-    const plain = engine.checks.find(({ outcome }) => outcome === 'plain');
-    if (plain) throw new Error(`${plain.kernel}: ${plain.problem}`);
-    return result;
+    return await inErrorScopes(scenario, opened);
   } finally {
-    engine.destroy();
-    device.destroy();
+    opened.engine.destroy();
+    opened.device.destroy();
   }
+}
+
+const shared = new Map();
+
+/** The same on an engine that lasts, so that each kernel is compiled once. */
+export async function onSharedDevice(scenario, asHardware = false) {
+  if (!shared.has(asHardware)) shared.set(asHardware, await openEngine(asHardware));
+  return inErrorScopes(scenario, shared.get(asHardware));
 }
 
 /** What a call threw, as text. */
