@@ -9,11 +9,12 @@ import { RowStatus } from '../src/index.js';
 import { wgsl } from '../src/wgsl.js';
 import { expectWithinBounds } from './support/expect.js';
 import { onGpuHost } from './support/hosts.js';
+import { among } from './support/sizes.js';
 
 const page = onGpuHost('test/page/wgsl.ts');
 
 for (const { parts, parameter, batch, truth } of readVectors(ORACLE_FILE)) {
-  if (![3, 13, 256].includes(parts)) continue;
+  if (parts > 256 || !among([3, 13, 65])(parts)) continue;
   it(`matches the oracle in a compute shader, from ${parameter} at K = ${parts}`, async () => {
     const { all, singly } = await page.callFromCompute({ parts, parameter }, batch[parameter], batch.x);
     expectWithinBounds(batch, all, 'float32', truth);
@@ -21,18 +22,19 @@ for (const { parts, parameter, batch, truth } of readVectors(ORACLE_FILE)) {
   });
 }
 
-const isCovered = (parts) => process.env.CC_EVERY_K || [3, 10, 13, 256].includes(parts);
+it.each([2, 5, 12, 64, 256].filter(among([5, 12, 64])))(
+  'gives the entropy and the variance of hard rows at K = %i',
+  async (parts) => {
+    const rows = Math.ceil(2 ** 12 / parts);
+    const batch = { parts, eta: hardLogits(rows, parts, new Random(parts)) };
+    const call = (width, body) => page.callForEachRow({ parts }, batch.eta, batch.eta, width, body);
+    const entropy = await call(1, '(*out)[0] = cc_entropy(first[row]);');
+    const variance = await call(parts, '*out = cc_variance(first[row]);');
+    expectWithinBounds(batch, { entropy, variance }, 'float32', referenceTruth(batch, rows));
+  },
+);
 
-it.each([2, 5, 12, 64, 256])('gives the entropy and the variance of hard rows at K = %i', async (parts) => {
-  const rows = Math.ceil(2 ** 12 / parts);
-  const batch = { parts, eta: hardLogits(rows, parts, new Random(parts)) };
-  const call = (width, body) => page.callForEachRow({ parts }, batch.eta, batch.eta, width, body);
-  const entropy = await call(1, '(*out)[0] = cc_entropy(first[row]);');
-  const variance = await call(parts, '*out = cc_variance(first[row]);');
-  expectWithinBounds(batch, { entropy, variance }, 'float32', referenceTruth(batch, rows));
-});
-
-for (const pairs of readPairs().filter(({ parts }) => parts <= 256 && isCovered(parts))) {
+for (const pairs of readPairs().filter(({ parts }) => parts <= 256 && among([3, 10, 13])(parts))) {
   const { parts, parameter, p, q } = pairs;
   it(`gives the divergence from ${parameter} at K = ${parts}`, async () => {
     const body = '(*out)[0] = cc_klDivergence(first[row], second[row]);';

@@ -1,3 +1,3 @@
-import { describeOnErringDriver } from './suite.js';
+import { describeNumerics } from './suite.js';
 
-describeOnErringDriver('low');
+describeNumerics('low', [3, 64, 1024], [3]);

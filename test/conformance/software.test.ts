@@ -1,3 +1,3 @@
-import { describeConformance } from './suite.js';
+import { describeNumerics } from './suite.js';
 
-describeConformance('software');
+describeNumerics('software', [3, 33, 100, 1024], [3]);

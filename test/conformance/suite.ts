@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import * as local from '../../harness/engines.js';
 import { HARDWARE_POLICY, SOFTWARE_POLICY, tilingFor } from '../../src/gpu/tiling.js';
 import { onGpuHost } from '../support/hosts.js';
+import { EVERY_K } from '../support/sizes.js';
 import { describeBernoulli } from './bernoulli.js';
 import { describeInputs } from './inputs.js';
 import { describeInvalidRows } from './invalid-rows.js';
@@ -31,11 +32,11 @@ const SECTIONS = [
   describeBernoulli,
 ];
 
-/** All of the suite takes minutes on a driver that errs. Without CC_EVERY_K it gets the vectors of one K for each rule. */
-export function describeOnErringDriver(name) {
-  if (process.env.CC_EVERY_K) return describeConformance(name);
-  describeConformance(name, (parts) => [3, 10, 64, 100, 1024].includes(parts), [describeVectors]);
-  describeConformance(name, (parts) => parts === 3, [describePairs, describeInverse]);
+/** For a GPU that differs from the hardware one only in its arithmetic or its tiling. The whole suite takes minutes. */
+export function describeNumerics(name, vectorParts, otherParts) {
+  if (EVERY_K) return describeConformance(name);
+  describeConformance(name, (parts) => vectorParts.includes(parts), [describeVectors]);
+  describeConformance(name, (parts) => otherParts.includes(parts), [describePairs, describeInverse]);
 }
 
 /** The one suite that every back end must pass. */

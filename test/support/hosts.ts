@@ -28,9 +28,12 @@ export function onGpuHost(path, options = {}) {
 /** As in a page whose policy forbids it, so that the CPU's kernels run as JavaScript. */
 export function forbidWebAssembly() {
   beforeAll(() => {
-    const refusal = vi.spyOn(WebAssembly, 'Module').mockImplementation(() => {
-      throw new WebAssembly.CompileError('Refused');
-    });
+    class Refused {
+      constructor() {
+        throw new WebAssembly.CompileError('Refused');
+      }
+    }
+    const refusal = vi.spyOn(WebAssembly, 'Module').mockImplementation(Refused);
     return () => refusal.mockRestore();
   });
 }
