@@ -5,6 +5,7 @@ import { evaluateSync, RowStatus } from '../src/index.js';
 import { expectClose, expectWithinBounds, ROW_OUTPUTS, TOTALS } from './support/expect.js';
 import { onGpuHost } from './support/hosts.js';
 import { padded, UNTOUCHED } from './support/layout.js';
+import { ALL_TESTS } from './support/sizes.js';
 
 const page = onGpuHost('test/page/encode.ts');
 const random = new Random(3);
@@ -125,7 +126,7 @@ it('works on buffers larger than one binding', async () => {
   expect(await page.beyondOneBinding()).toEqual({ pastBinding: true, pastBounds: {} });
 });
 
-it.each([
+it.runIf(ALL_TESTS).each([
   { rows: 10_000_000, parts: 2 },
   { rows: 10_000_000, parts: 2, sameRows: true },
   { rows: 90, parts: 8, groups: 32_768 },

@@ -4,7 +4,7 @@ import { ORACLE_FILE, readVectors } from '../harness/vector-files.js';
 import { evaluateSync } from '../src/index.js';
 import { expectClose, expectWithinBounds } from './support/expect.js';
 import { onGpuHost } from './support/hosts.js';
-import { EVERY_K } from './support/sizes.js';
+import { ALL_TESTS } from './support/sizes.js';
 
 const page = onGpuHost('test/page/layouts.ts');
 const encoding = onGpuHost('test/page/encode.ts');
@@ -14,7 +14,7 @@ const [PLANAR, , PLANAR_HALVES] = LAYOUTS;
 
 /** A short row in every layout, and rows that threads share in those that pair their values. All take minutes. */
 function isCovered(parts, parameter, { format, planar }) {
-  if (EVERY_K || parts === 3) return true;
+  if (ALL_TESTS || parts === 3) return true;
   return parameter === 'eta' && format === 'f16' && parts === (planar ? 33 : 13);
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { expectClose } from './support/expect.js';
 import { onGpuHost } from './support/hosts.js';
+import { ALL_TESTS } from './support/sizes.js';
 
 const page = onGpuHost('test/page/lifetime.ts');
 
@@ -84,7 +85,7 @@ it('an aborted call stops early and writes nothing after it has rejected', async
   });
 });
 
-it('200 overlapping calls of mixed K and size each match the CPU', async () => {
+it.runIf(ALL_TESTS)('200 overlapping calls of mixed K and size each match the CPU', async () => {
   expect(await page.overlappingCalls(200)).toEqual(new Array(200).fill({}));
 });
 

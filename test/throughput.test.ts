@@ -1,4 +1,5 @@
 // Short runs of the benchmark. They assert on results, never on time.
+
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,6 +10,7 @@ import { tune } from '../bench/tune.js';
 import { boundOf } from '../harness/errors.js';
 import { ORACLE_FILE } from '../harness/vector-files.js';
 import { onGpuHost } from './support/hosts.js';
+import { ALL_TESTS } from './support/sizes.js';
 
 const page = onGpuHost('test/page/bench.ts');
 const folder = mkdtempSync(join(tmpdir(), 'cc-bench-'));
@@ -25,11 +27,14 @@ it('a short run gives right results, and prints its rates', async () => {
   expect(checks.map(({ name }) => name)).toEqual(adapter.software ? [] : ['Kernel ÷ copy kernel']);
 });
 
-it.each(['layouts', 'classification'])('the contenders of the section %s agree, and are compared', async (section) => {
-  const settings = { parts: [3], values: 2 ** 12, comparedValues: 2 ** 12, rounds: 1, sampleMs: 1 };
-  const { checks } = await page.measure(section, settings);
-  expect(checks.map(({ value }) => value > 0)).toEqual([true]);
-});
+it.runIf(ALL_TESTS).each(['layouts', 'classification'])(
+  'the contenders of the section %s agree, and are compared',
+  async (section) => {
+    const settings = { parts: [3], values: 2 ** 12, comparedValues: 2 ** 12, rounds: 1, sampleMs: 1 };
+    const { checks } = await page.measure(section, settings);
+    expect(checks.map(({ value }) => value > 0)).toEqual([true]);
+  },
+);
 
 it('every variant of the copy kernel moves all the bytes', async () => {
   expect(await page.copyByEachVariant()).toEqual(COPY_VARIANTS.map(() => true));

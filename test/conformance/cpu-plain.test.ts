@@ -2,4 +2,4 @@ import { forbidWebAssembly } from '../support/hosts.js';
 import { describeConformance } from './suite.js';
 
 forbidWebAssembly();
-describeConformance('cpu', (parts) => [2, 3, 10, 33, 1024].includes(parts));
+describeConformance('cpu', (parts) => [3, 33, 1024].includes(parts));

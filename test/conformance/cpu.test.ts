@@ -1,7 +1,6 @@
-import { EVERY_K } from '../support/sizes.js';
+import { among } from '../support/sizes.js';
 import { describeConformance } from './suite.js';
 
-// A covariance matrix of 4,096 parts takes long to check.
-const covers = (parts) => EVERY_K || parts !== 4096;
+const covers = among([2, 3, 5, 10, 12, 13, 33, 64, 256, 257, 512, 1024, 65_536]);
 describeConformance('cpu', covers);
 describeConformance('float32 cpu', covers);

@@ -1,3 +1,3 @@
 import { describeNumerics } from './suite.js';
 
-describeNumerics('high', [3, 64, 1024], [3]);
+describeNumerics('high', [3, 64], [3]);

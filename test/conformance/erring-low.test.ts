@@ -1,3 +1,3 @@
 import { describeNumerics } from './suite.js';
 
-describeNumerics('low', [3, 64, 1024], [3]);
+describeNumerics('low', [100], [3]);

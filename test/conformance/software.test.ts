@@ -1,3 +1,3 @@
 import { describeNumerics } from './suite.js';
 
-describeNumerics('software', [3, 33, 100, 1024], [3]);
+describeNumerics('software', [33, 1024], [3]);

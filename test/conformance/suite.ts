@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import * as local from '../../harness/engines.js';
 import { HARDWARE_POLICY, SOFTWARE_POLICY, tilingFor } from '../../src/gpu/tiling.js';
 import { onGpuHost } from '../support/hosts.js';
-import { EVERY_K } from '../support/sizes.js';
+import { ALL_TESTS } from '../support/sizes.js';
 import { describeBernoulli } from './bernoulli.js';
 import { describeInputs } from './inputs.js';
 import { describeInvalidRows } from './invalid-rows.js';
@@ -34,7 +34,7 @@ const SECTIONS = [
 
 /** For a GPU that differs from the hardware one only in its arithmetic or its tiling. The whole suite takes minutes. */
 export function describeNumerics(name, vectorParts, otherParts) {
-  if (EVERY_K) return describeConformance(name);
+  if (ALL_TESTS) return describeConformance(name);
   describeConformance(name, (parts) => vectorParts.includes(parts), [describeVectors]);
   describeConformance(name, (parts) => otherParts.includes(parts), [describePairs, describeInverse]);
 }

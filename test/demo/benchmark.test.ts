@@ -5,6 +5,7 @@ import { checkConformance } from '../../demo/benchmark/conformance.js';
 import { headlines, markdownReport } from '../../demo/benchmark/report.js';
 import { ORACLE_FILE, readVectors } from '../../harness/vector-files.js';
 import { createEngine } from '../../src/index.js';
+import { ALL_TESTS } from '../support/sizes.js';
 import {
   COUNT_WORKERS,
   cellsOf,
@@ -102,7 +103,7 @@ it('checks and times the adapter, and copies the report', async () => {
   for (const cells of [header, ...rates, ...checked]) expect(report).toContain(`| ${cells.join(' | ')} |`);
 });
 
-it('can be cancelled, runs on the CPU without WebGPU, and fits a phone', async () => {
+it.runIf(ALL_TESTS)('can be cancelled, runs on the CPU without WebGPU, and fits a phone', async () => {
   const page = await playground.open('benchmark', {
     webgpu: false,
     width: 360,

@@ -4,6 +4,7 @@ import { compare, confidenceIntervals, fit, predict, residuals } from '../../dis
 import { digamma } from '../../examples/learning/digamma.js';
 import { simulate } from '../../harness/simulation.js';
 import { expectClose, expectRelative } from '../support/expect.js';
+import { ALL_TESTS } from '../support/sizes.js';
 import { cpu, fieldOf, randomWeights, SLOPES, sample, zeroed } from './support.js';
 
 const data = await sample(300);
@@ -53,23 +54,26 @@ it("is the maximum, with the covariances that the engine's own second moments gi
   expectClose([full.logLikelihood], exact.totalLogLikelihood, 1e-9);
 });
 
-it('recovers simulated coefficients, with 95% intervals that cover 93% to 97% of the time', async () => {
-  const truth = [0, 1].flatMap((part) => SLOPES.map((row) => row[part]));
-  const [repeats, covered, sums] = [1000, truth.map(() => 0), truth.map(() => 0)];
-  for (let seed = 1; seed <= repeats; seed++) {
-    const result = await fit(await simulate(cpu, SLOPES, 250, seed));
-    for (const [i, { lower, upper }] of confidenceIntervals(result).entries()) {
-      covered[i] += Number(lower < truth[i] && truth[i] < upper) / repeats;
-      sums[i] += result.coefficients[i].estimate / repeats;
+it.runIf(ALL_TESTS)(
+  'recovers simulated coefficients, with 95% intervals that cover 93% to 97% of the time',
+  async () => {
+    const truth = [0, 1].flatMap((part) => SLOPES.map((row) => row[part]));
+    const [repeats, covered, sums] = [1000, truth.map(() => 0), truth.map(() => 0)];
+    for (let seed = 1; seed <= repeats; seed++) {
+      const result = await fit(await simulate(cpu, SLOPES, 250, seed));
+      for (const [i, { lower, upper }] of confidenceIntervals(result).entries()) {
+        covered[i] += Number(lower < truth[i] && truth[i] < upper) / repeats;
+        sums[i] += result.coefficients[i].estimate / repeats;
+      }
     }
-  }
-  expectClose(
-    covered,
-    truth.map(() => 0.95),
-    0.02,
-  );
-  expectClose(sums, truth, 0.06);
-});
+    expectClose(
+      covered,
+      truth.map(() => 0.95),
+      0.02,
+    );
+    expectClose(sums, truth, 0.06);
+  },
+);
 
 it("has a fitted mean that is unbiased where the Dirichlet's is not", async () => {
   /** The Dirichlet's maximum-likelihood mean, by Minka's fixed point with the digamma function inverted by bisection. */

@@ -1,4 +1,4 @@
-/** A software adapter takes seconds to compile each number of parts, so `npm test` takes some and `test:all` all. */
-export const EVERY_K = Boolean(process.env.CC_EVERY_K);
+/** A software adapter takes seconds to compile each number of parts. `npm test` takes some, and `test:all` every test. */
+export const ALL_TESTS = Boolean(process.env.CC_ALL_TESTS);
 
-export const among = (usual) => (parts) => EVERY_K || usual.includes(parts);
+export const among = (usual) => (parts) => ALL_TESTS || usual.includes(parts);
