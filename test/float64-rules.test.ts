@@ -6,6 +6,7 @@ import { shuffledLevels } from '../harness/vectors.js';
 import { FLOAT64_RULES as RULES } from '../src/batch/rules-float64.js';
 import { evaluateSync } from '../src/index.js';
 import { oracle } from './oracle/oracle.js';
+import { ALL_TESTS } from './support/sizes.js';
 
 const ROWS = 24;
 const OUTPUTS = ['logNormalizer', 'entropy', 'mean', 'variance', 'covariance', 'covarianceProduct'];
@@ -13,7 +14,7 @@ const OUTPUTS = ['logNormalizer', 'entropy', 'mean', 'variance', 'covariance', '
 // Both sides of each change of rule, and of the first rescaling of the product.
 const PRESENT = [1, 2, ...RULES.slice(0, -1).flatMap(({ parts }) => [parts, parts + 1]), 256, 257];
 
-it.each(PRESENT)('the CPU stays within the bounds on hard rows with %i present parts', (present) => {
+it.runIf(ALL_TESTS).each(PRESENT)('the CPU stays within the bounds on hard rows with %i present parts', (present) => {
   const random = new Random(present);
   for (let row = 0; row < ROWS; row++) {
     const { gaps, counts } = hardLevels(present, random);

@@ -89,20 +89,20 @@ it.runIf(ALL_TESTS)('200 overlapping calls of mixed K and size each match the CP
   expect(await page.overlappingCalls(200)).toEqual(new Array(200).fill({}));
 });
 
-it('live buffers and bytes are flat over 3,000 calls', async () => {
-  const history = await page.manyCalls(3000);
-  expect(history).toEqual(new Array(3).fill(history[0]));
+it.runIf(ALL_TESTS)('live buffers and bytes are flat over 10,000 calls', async () => {
+  const history = await page.manyCalls(10_000);
+  expect(history).toEqual(new Array(10).fill(history[0]));
 });
 
 it('encodes of ever new sizes soon stop creating buffers', async () => {
   expect(await page.manyEncodes(10_000)).toBeLessThan(100);
 });
 
-it('holds under 256 MiB of buffers over 20 overlapping calls of all pairs', async () => {
+it.runIf(ALL_TESTS)('holds under 256 MiB of buffers over 20 overlapping calls of all pairs', async () => {
   expect(await page.manyPairedCalls(20)).toBeLessThan(256 * 2 ** 20);
 });
 
-it('holds under 256 MiB of buffers with every output and every slot in use', async () => {
+it.runIf(ALL_TESTS)('holds under 256 MiB of buffers with every output and every slot in use', async () => {
   expect(await page.peakBytes(1_100_000, 2)).toBeLessThan(256 * 2 ** 20);
 });
 

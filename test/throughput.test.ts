@@ -40,7 +40,7 @@ it('every variant of the copy kernel moves all the bytes', async () => {
   expect(await page.copyByEachVariant()).toEqual(COPY_VARIANTS.map(() => true));
 });
 
-it.each([
+it.runIf(ALL_TESTS).each([
   ['passes on right vectors', 0, true],
   ['fails on a vector that is off by 1e-4', 1e-4, false],
 ])('tuning %s', async (_, shift, passes) => {

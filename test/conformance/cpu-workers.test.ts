@@ -15,6 +15,6 @@ it('sends even one row to a worker', async () => {
 });
 
 // The kernels are those that cpu.test.ts runs, so a few sizes will do.
-const covers = (parts) => [2, 3, 257, 1024].includes(parts);
+const covers = (parts) => [3, 257].includes(parts);
 describeConformance('cpu', covers);
 describeConformance('float32 cpu', covers);

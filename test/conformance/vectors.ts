@@ -24,9 +24,10 @@ export function describeVectors({ evaluate, checkHardRows, precision, covers }) 
     });
   }
   for (const path of vectorFiles()) {
+    const batches = readVectors(path).filter(({ parts }) => covers(parts));
+    if (batches.length === 0) continue;
     describe(basename(path), () => {
-      for (const { parts, parameter, rows, batch, truth, vector, momentOutputs } of readVectors(path)) {
-        if (!covers(parts)) continue;
+      for (const { parts, parameter, rows, batch, truth, vector, momentOutputs } of batches) {
         it(`${rows} rows of ${parameter} at K = ${parts}`, async () => {
           expectWithinBounds(batch, await evaluate(batch, FIRST_ORDER[parameter]), precision, truth);
         });
