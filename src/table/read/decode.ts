@@ -30,7 +30,9 @@ export async function* decodeText(bytes: ByteReader, given: string | undefined, 
     const piece = await bytes.peek(PIECE_BYTES);
     if (piece.length === 0) return;
     const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(piece);
-    const at = text.search(TELLING);
+    // These checks take a tenth of the search's time.
+    const isAscii = text.length === piece.length && !text.includes('\ufffd') && !text.includes('\0');
+    const at = isAscii ? -1 : text.search(TELLING);
     if (at >= 0) encoding = await detectEncoding(bytes, at);
     else yield await bytes.take(piece.length).then(() => text);
   }

@@ -107,7 +107,8 @@ export class RowSplitter {
   private parse(lines: string, rows: Row[], fault?: string): Papa.ParseError | undefined {
     const { delimiter, newline } = this;
     const text = delimiter === ' ' ? lines.replace(QUOTED_OR_PADDING, '$1') : lines;
-    const { data, error } = parseToFirstError(text, { delimiter, newline, ...(fault && { fastMode: true }) });
+    // The library's fast mode ignores quotes, and is in fact the slower one.
+    const { data, error } = parseToFirstError(text, { delimiter, newline, fastMode: fault !== undefined });
     const [hasQuotes, hasReturns, firstLine] = [text.includes('"'), text.includes('\r'), this.line];
     // Lines may end in either way, so a row's last return is dropped, unless it is within quotes.
     const endsInQuotes = text.includes('\r"') ? text.split(newline).map((line) => line.trimEnd().endsWith('"')) : [];

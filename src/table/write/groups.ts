@@ -47,6 +47,7 @@ function storedCell(cell: NonNullable<Cell>, { name, type, clock }: Field): Cell
 
 function stored(column: Cells, field: Field): Cells {
   if (column.constructor === ARRAY_TYPES[field.type as keyof typeof ARRAY_TYPES]) return column;
+  if (field.type === 'text' && Array.isArray(column) && column.every((cell) => typeof cell === 'string')) return column;
   const cells = new Array<Cell>(column.length);
   for (let row = 0; row < cells.length; row++) {
     const cell = column[row];

@@ -67,7 +67,8 @@ export async function* parquetBytes(content: Content): AsyncGenerator<Uint8Array
   };
   for await (const columns of storedGroups(content, GROUP_ROWS)) {
     const columnData = columns.map((cells, i) => columnSource(cells, fields[i], names[i]));
-    await parquet.write({ columnData, rowGroupSize: columns[0].length });
+    // Without a page size, a group's column is one page, and the library need not measure its values.
+    await parquet.write({ columnData, rowGroupSize: columns[0].length, pageSize: 0 });
     yield flush();
   }
   await parquet.finish();
