@@ -34,9 +34,13 @@ rmSync('dist', { recursive: true, force: true });
 await build({ ...common, entryPoints: ['src/index.ts', 'src/wgsl.ts'], outdir: 'dist' });
 await buildFolder('regression');
 await buildFolder('plot');
-await buildFolder('table');
+await buildFolder('table', { index: 'src/table/index.ts', 'parquet-thread': 'src/table/read/parquet-thread.ts' });
 await buildFolder('tfjs');
-await buildFolder('cli', { contcat: 'src/cli/main.ts', probe: 'src/cli/probe.ts' });
+await buildFolder('cli', {
+  contcat: 'src/cli/main.ts',
+  probe: 'src/cli/probe.ts',
+  thread: 'src/cli/results-thread.ts',
+});
 
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.build.json'], {
   stdio: 'inherit',

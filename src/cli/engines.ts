@@ -20,12 +20,14 @@ export async function probeGpu(): Promise<{ adapter?: AdapterSummary; problem?: 
     : { problem: 'WebGPU is not available: its driver failed.' };
 }
 
+export function inputBytes(paths: string[]): number {
+  return filesIn(paths)
+    .filter(isFilePath)
+    .reduce((size, path) => size + (statsOf(path, 0)?.size ?? 0), 0);
+}
+
 export function isLargeInput(paths: string[]): boolean {
-  return (
-    filesIn(paths)
-      .filter(isFilePath)
-      .reduce((size, path) => size + (statsOf(path, 0)?.size ?? 0), 0) >= GPU_FILE_BYTES
-  );
+  return inputBytes(paths) >= GPU_FILE_BYTES;
 }
 
 /** `'auto'` takes a hardware adapter if the work is large enough to gain from one. The CPU keeps float64. */

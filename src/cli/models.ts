@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import type { Distributions } from '../index.js';
 import type { Data, Model, Outliers, PassOptions, Prediction } from '../regression/index.js';
-import type { Rows } from '../table/index.js';
 import { counted } from '../util/wording.js';
 import type { Expected } from './input.js';
 import { aboutFile, isFilePath } from './paths.js';
+import type { Values } from './results.js';
 
 type Library = typeof import('../regression/index.js');
 
@@ -13,7 +13,7 @@ export function regression(): Promise<Library> {
   return import('../regression/index.js');
 }
 
-function dataOf({ length, predictors }: Rows): Partial<Data> {
+function dataOf({ length, predictors }: Values): Partial<Data> {
   // A model without predictors still needs to know how many rows there are.
   return { predictors: { '': new Uint8Array(length), ...predictors } };
 }
@@ -21,10 +21,10 @@ function dataOf({ length, predictors }: Rows): Partial<Data> {
 /** A model at the rows of a table. It counts those that were beyond the fitted data. */
 export class AppliedModel {
   readonly model: Model;
+  readonly extrapolate: boolean;
+  held = 0;
   private readonly library: Library;
-  private readonly extrapolate: boolean;
-  private counted: Rows | undefined;
-  private held = 0;
+  private counted: Values | undefined;
 
   constructor(library: Library, model: Model, extrapolate = false) {
     this.library = library;
@@ -32,13 +32,13 @@ export class AppliedModel {
     this.extrapolate = extrapolate;
   }
 
-  distributionsOf(rows: Rows): Distributions {
+  distributionsOf(rows: Values): Distributions {
     const { batch, held } = this.library.distributions(this.model, dataOf(rows), { extrapolate: this.extrapolate });
     this.count(rows, held);
     return batch;
   }
 
-  async predict(rows: Rows, interval: boolean): Promise<Prediction<Float64Array>> {
+  async predict(rows: Values, interval: boolean): Promise<Prediction<Float64Array>> {
     const prediction = await this.library.predict(this.model, dataOf(rows), {
       interval,
       extrapolate: this.extrapolate,
@@ -47,7 +47,7 @@ export class AppliedModel {
     return prediction;
   }
 
-  outliersOf(rows: Rows, options: PassOptions): Promise<Outliers> {
+  outliersOf(rows: Values, options: PassOptions): Promise<Outliers> {
     return this.library.outliers(
       this.model,
       { ...dataOf(rows), x: rows.x },
@@ -82,7 +82,7 @@ export class AppliedModel {
       );
   }
 
-  private count(rows: Rows, held: Uint8Array): void {
+  private count(rows: Values, held: Uint8Array): void {
     for (let row = 0; row < held.length && rows !== this.counted; row++) this.held += held[row];
     this.counted = rows;
   }

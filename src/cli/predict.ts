@@ -5,6 +5,7 @@ import { withInput } from './input.js';
 import { expectedBy, readModel } from './models.js';
 import { isFilePath } from './paths.js';
 import { Progress } from './progress.js';
+import { calculatorFor } from './result-threads.js';
 import { checkFiles, rewrite, type TableOptions } from './rewrite.js';
 
 export async function predict(paths: string[], options: TableOptions & { model: string }): Promise<void> {
@@ -12,6 +13,7 @@ export async function predict(paths: string[], options: TableOptions & { model: 
   const applied = await readModel(options.model, options.extrapolate);
   const { model } = applied;
   await withEngine(options.backend, isLargeInput(paths), async (engine) => {
+    const calculator = calculatorFor(engine, paths, false);
     let rows = 0;
     await withInput(paths, options, expectedBy(model), new Progress(!isFilePath(options.out)), (input) => {
       const plan = {
@@ -19,7 +21,7 @@ export async function predict(paths: string[], options: TableOptions & { model: 
         selection: { predictors: modelPredictors(input.table, model) },
         source: applied,
       };
-      return rewrite(input, engine, plan, 'mean', options, ({ length }) => {
+      return rewrite(input, calculator, plan, 'mean', options, ({ length }) => {
         rows += length;
       });
     });

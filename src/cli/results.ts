@@ -7,8 +7,11 @@ import { widened } from './engines.js';
 import { AppliedModel, regression } from './models.js';
 import { isOfEngine, type Output } from './outputs.js';
 
-/** Where each row's distribution comes from: a model, or parameters that were given. */
-export type Source = AppliedModel | { distributionsOf(rows: Rows): Distributions };
+/** Where each row's distribution comes from: a model, one lambda for all rows, or the rows' own parameters. */
+export type Source = AppliedModel | { parts: number; lambda: number[] | undefined };
+
+/** What the results are computed from. */
+export type Values = Pick<Rows, 'length' | 'x' | 'lambda' | 'eta' | 'predictors'>;
 
 export interface Results {
   /** For each output in turn; two for an interval. */
@@ -28,8 +31,14 @@ export async function placingFaults<Result>(table: Table, rows: Rows, work: () =
   }
 }
 
+function distributionsOf(source: Source, rows: Values): Distributions {
+  if (source instanceof AppliedModel) return source.distributionsOf(rows);
+  const { parts, lambda = rows.lambda } = source;
+  return rows.eta.length > 0 ? { parts, eta: rows.eta } : { parts, lambda };
+}
+
 export async function resultsFor(
-  rows: Rows,
+  rows: Values,
   hasShares: boolean,
   source: Source,
   outputs: Output[],
@@ -40,7 +49,8 @@ export async function resultsFor(
   const predicts = outputs.includes('interval') || (applied?.model.link === 'logit' && outputs.includes('mean'));
   const prediction = predicts ? await applied?.predict(rows, outputs.includes('interval')) : undefined;
   const evaluated = outputs.filter(isOfEngine).filter((output) => output !== 'mean' || !prediction);
-  const batch = evaluated.length > 0 ? { ...source.distributionsOf(rows), ...(hasShares && { x: rows.x }) } : undefined;
+  const batch =
+    evaluated.length > 0 ? { ...distributionsOf(source, rows), ...(hasShares && { x: rows.x }) } : undefined;
   const results = batch && (await engine.evaluate(batch, evaluated, { close: true }));
 
   let outliers: Outliers | undefined;

@@ -1,12 +1,12 @@
 // What score and predict share: a table goes through the engine and comes out with more columns.
-import type { Engine, FloatArray } from '../index.js';
 import { addColumns, type Compute, type Rows, type Selection, writeTable } from '../table/index.js';
 import type { Backend } from './engines.js';
 import { formatOf, hasTypes, type OutputOptions } from './formats.js';
 import type { Input, ReadingOptions } from './input.js';
 import { headingsOf, type Output } from './outputs.js';
 import { checkPaths, STANDARD_STREAM } from './paths.js';
-import { placingFaults, type Results, resultsFor, type Source } from './results.js';
+import type { Calculator } from './result-threads.js';
+import { placingFaults, type Results, type Source } from './results.js';
 import { filesIn } from './sources.js';
 import { writeFile } from './write-file.js';
 
@@ -37,10 +37,10 @@ export function checkFiles(
   checkPaths(inputs, { '--out': options.out ?? STANDARD_STREAM, ...others });
 }
 
-/** `observe` sees each block's results, which start with `first`. */
+/** `observe` sees the blocks' results in order, which start with `first`. */
 export async function rewrite(
   { table, tell }: Pick<Input, 'table' | 'tell'>,
-  engine: Engine<FloatArray>,
+  calculator: Calculator,
   { partNames, selection, source }: Plan,
   first: Output,
   options: TableOptions,
@@ -48,14 +48,18 @@ export async function rewrite(
 ): Promise<void> {
   const format = formatOf(options);
   const outputs = [...new Set([first, ...(options.outputs ?? [])])];
+  let earlier: Promise<unknown> = Promise.resolve();
   const compute: Compute = async (rows) => {
-    const results = await placingFaults(table, rows, () =>
-      resultsFor(rows, Boolean(selection.parts), source, outputs, engine),
+    const own = placingFaults(table, rows, () =>
+      calculator.resultsFor(rows, Boolean(selection.parts), source, outputs),
     );
+    earlier = Promise.allSettled([earlier, own]).then(() => {});
+    await earlier;
+    const results = await own;
     observe(rows, results);
     return results.values;
   };
-  const reading = { ...selection, onInvalid: options.onInvalid, typed: hasTypes(format) };
+  const reading = { ...selection, onInvalid: options.onInvalid, typed: hasTypes(format), ahead: calculator.ahead };
   const content = addColumns(table, reading, headingsOf(outputs, partNames), compute);
   tell();
   await writeFile(writeTable(content, format, { semicolons: true }), options.out);

@@ -14,6 +14,7 @@ import { AppliedModel, expectedBy, readModel, regression } from './models.js';
 import { partColumns } from './parts.js';
 import { isFilePath } from './paths.js';
 import { Progress } from './progress.js';
+import { calculatorFor } from './result-threads.js';
 import { checkFiles, type Plan, rewrite, type TableOptions } from './rewrite.js';
 import { ScoreSummary } from './score-summary.js';
 
@@ -45,10 +46,7 @@ async function planByParameters(input: Input, options: ScoreOptions, lambda: num
     table,
     partNames: parts.map((column) => table.fields[column].name.trim()),
     selection: { parts, [parameter]: parameterColumns(table) },
-    source: {
-      distributionsOf: (rows) =>
-        parameter === 'eta' ? { parts: given, eta: rows.eta } : { parts: given, lambda: lambda ?? rows.lambda },
-    },
+    source: { parts: given, lambda },
   };
 }
 
@@ -108,10 +106,11 @@ export async function score(paths: string[], options: ScoreOptions): Promise<voi
       : "the table's own mean and spread";
   // With one lambda for all rows, a row takes the CPU less time than the trip to a GPU.
   await withEngine(options.backend, !lambda && isLargeInput(paths), async (engine) => {
+    const calculator = calculatorFor(engine, paths, lambda !== undefined || !(applied || hasParameters));
     const summary = await withInput(paths, options, expected, new Progress(!isFilePath(options.out)), async (input) => {
       const { table, ...plan } = await planFor(input);
       const scores = new ScoreSummary(table, plan.selection.parts ?? [], plan.partNames);
-      await rewrite({ ...input, table }, engine, plan, 'logLikelihood', options, scores.add);
+      await rewrite({ ...input, table }, calculator, plan, 'logLikelihood', options, scores.add);
       return scores;
     });
     console.error(summary.describe(engine.adapter, yardstick));

@@ -2,6 +2,7 @@ import type { InvalidRowError } from '../index.js';
 import { columnsOf, pickRows, resized } from './blocks.js';
 import { Columns } from './columns.js';
 import { addNote, TableError } from './errors.js';
+import { withLookahead } from './lookahead.js';
 import { NumberReader } from './number-reader.js';
 import { numericColumnsOf, readRows } from './rows.js';
 import type { Block, Cell, Cells, Content, Field, Rows, Selection, Table } from './types.js';
@@ -47,22 +48,25 @@ function spread(values: Cells, indices: number[], length: number): Cells {
 /**
  * The table with more columns, computed as it is read. With `typed`, the text columns that are read as numbers become
  * numbers, as suits formats that have types. They stay text if invalid rows are kept. With `copies`, each row comes so many times.
+ * With `ahead`, `compute` is called for so many more blocks without waiting for the first.
  */
 export function addColumns(
   table: Table,
-  selection: Selection & { typed?: boolean | undefined; copies?: number | undefined },
+  selection: Selection & { typed?: boolean | undefined; copies?: number | undefined; ahead?: number | undefined },
   names: readonly string[],
   compute: Compute,
 ): Content {
   const keep = selection.onInvalid === 'keep';
   const numeric = numericColumnsOf(selection);
-  const parts = new Set(selection.parts);
+  const parts = new Map(selection.parts?.map((column, i) => [column, i]));
   const retyped = new Set(
     selection.typed && !keep ? numeric.filter((column) => table.fields[column].type === 'text') : [],
   );
   async function extend(rows: Rows): Promise<Block> {
     const { indices, length } = rows;
     const block = indices && !keep ? pickRows(rows.block, indices) : rows.block;
+    // They are copied first, as `compute` may change them.
+    const shares = retyped.size > 0 ? columnsOf(rows.x.slice(), selection.parts?.length ?? 0) : [];
     const computed = length > 0 ? await placingFaults(table, rows, compute) : [];
     const arrays = (typeof computed[0] === 'number' ? [computed] : computed) as ArrayLike<number>[];
     const added: Cells[] =
@@ -71,7 +75,7 @@ export function addColumns(
       throw new RangeError(`compute gave ${added.length} columns for ${names.length} names.`);
     const numbers = new NumberReader(table, block, numeric);
     const own = block.columns.map((cells, column) =>
-      retyped.has(column) ? numbers.read([column], parts.has(column)) : cells,
+      retyped.has(column) ? (shares[parts.get(column) ?? -1] ?? numbers.read([column])) : cells,
     );
     const results = added.map((values) => (indices && keep ? spread(values, indices, block.length) : values));
     return { ...block, columns: [...own, ...results] };
@@ -81,7 +85,12 @@ export function addColumns(
       ...table,
       blocks: resized(table.blocks, table.fields.length + names.length, selection.copies ?? 1),
     };
-    for await (const rows of readRows(narrowed, selection)) yield await extend(rows);
+    const source = readRows(narrowed, selection);
+    try {
+      yield* withLookahead(() => source.next().then(({ value }) => value && extend(value)), selection.ahead ?? 0);
+    } finally {
+      await source.return(undefined);
+    }
   }
   const own = table.fields.map((field, column): Field => (retyped.has(column) ? { ...field, type: 'float64' } : field));
   return { fields: [...own, ...newFields(table, names)], blocks: blocks() };

@@ -4,10 +4,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Table, tableToIPC, Utf8View, vectorFromArray } from 'apache-arrow';
+import { openTable } from 'continuous-categorical/table';
 import { expect, it } from 'vitest';
 import { Random } from '../../harness/random.js';
-import { openTable } from '../../src/table/index.js';
-import { cellsOf, fixture, open, written } from './support.js';
+import { cellsOf, fixture, written } from './support.js';
+
+/** The built reader, which has the script of the thread that decodes Parquet. */
+const open = (contents) => openTable(new Blob([contents]), { name: 'in' });
 
 const MUTATIONS = 120;
 const CSV = 'site,a,b\nA,1,2\nB,3,4.5\nC,6,7\n';
@@ -33,13 +36,9 @@ const FILES = {
   gzip: async () => gzipSync(CSV),
 };
 
-/**
- * hyparquet 1.35 never returns from a version 2 page whose header has lost its last fields, so these files are changed in their
- * footers only. That can go when the library checks the header.
- */
-const WITH_VERSION_2_PAGES = ['zstd.parquet', 'our parquet'];
-
-function* mutationsOf(original, first) {
+function* mutationsOf(original) {
+  // Without its signature, a file is text.
+  const first = 8;
   const draws = new Random(1).floats(2 * MUTATIONS, 0, 1);
   for (let i = 0; i < MUTATIONS; i++) {
     const at = first + Math.floor(draws[2 * i] * (original.length - first));
@@ -54,11 +53,7 @@ it.each(Object.keys(FILES))('%s never reads as another number of rows', async (n
   const { length } = await cellsOf(await open(original));
   const wrong = [];
   let refused = 0;
-  // Without its signature, a file is text.
-  const first = WITH_VERSION_2_PAGES.includes(name)
-    ? original.length - 8 - original.readInt32LE(original.length - 8)
-    : 8;
-  for (const [change, bytes] of mutationsOf(original, first)) {
+  for (const [change, bytes] of mutationsOf(original)) {
     const result = await open(bytes)
       .then(cellsOf)
       .catch((error) => error);
@@ -67,6 +62,18 @@ it.each(Object.keys(FILES))('%s never reads as another number of rows', async (n
   }
   expect(wrong).toEqual([]);
   expect(refused).toBeGreaterThan(MUTATIONS / 16);
+});
+
+it('refuses a Parquet page that its library never finishes, and reads the next file', async () => {
+  const rows = `site,a\n${'A,1\n'.repeat(100)}`;
+  const original = await written(await open(rows), 'parquet');
+  // A version 2 header ends with the length of the repetition levels, 0, and two stops. This gives that field another number.
+  const field = original.indexOf(Buffer.from([0x15, 0, 0, 0]), original.indexOf(0x5c));
+  await expect(open(Buffer.from(original).fill(0x35, field, field + 1))).rejects.toMatchObject({
+    code: 'damaged',
+    message: expect.stringMatching(/^in: .*does not end/),
+  });
+  expect(await cellsOf(await open(original))).toHaveLength(101);
 });
 
 it('refuses an Arrow file in which any one list of the metadata is two billion long', async () => {

@@ -1,3 +1,4 @@
+import { withLookahead } from '../lookahead.js';
 import type { Bytes } from '../types.js';
 
 const CHUNK_BYTES = 2 ** 20;
@@ -8,16 +9,13 @@ export async function bytesAt(file: Blob, start: number, end: number): Promise<U
 }
 
 /** Each chunk is read while the one before it is in use. */
-export async function* chunksOf(file: Blob): AsyncGenerator<Uint8Array> {
-  let earlier: Promise<Uint8Array> | undefined;
-  for (let at = 0; at < file.size; at += CHUNK_BYTES) {
-    const next = bytesAt(file, at, Math.min(file.size, at + CHUNK_BYTES));
-    // Its failure counts when its turn comes.
-    next.catch(() => {});
-    if (earlier) yield await earlier;
-    earlier = next;
-  }
-  if (earlier) yield await earlier;
+export function chunksOf(file: Blob): AsyncGenerator<Uint8Array> {
+  let end = 0;
+  return withLookahead(async () => {
+    const start = end;
+    end = Math.min(file.size, start + CHUNK_BYTES);
+    return start < end ? bytesAt(file, start, end) : undefined;
+  }, 1);
 }
 
 export function concatenated(chunks: Uint8Array[]): Uint8Array<ArrayBuffer> {

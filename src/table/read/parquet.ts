@@ -1,42 +1,37 @@
 import {
-  type AsyncBuffer,
   asyncBufferFromBlob,
   type ColumnChunk,
-  type ColumnData,
-  type Compressors,
+  type ColumnMetaData,
   type FileMetaData,
   parquetMetadataAsync,
-  parquetRead,
   parquetSchema,
   type RowGroup,
   type SchemaElement,
   type SchemaTree,
 } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
-import { joinCells, numberedBlock, rowsPerBlock, sliceCells } from '../blocks.js';
+import { semaphore } from '../../util/semaphore.js';
+import { numberedBlock, rowsPerBlock, sliceCells } from '../blocks.js';
 import { checkColumns, checkHeldBytes } from '../limits.js';
+import { withLookahead } from '../lookahead.js';
 import type { Block, Cells } from '../types.js';
+import { bytesAt } from './byte-reader.js';
 import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
+import type { ColumnRequest } from './parquet-column.js';
+import { ColumnDecoder } from './parquet-decoder.js';
 import { exactElement, parquetType } from './parquet-types.js';
 import { cellsOf } from './value-types.js';
 
 /** A larger row group is decoded in windows. Each reads the group's bytes again, so their number is bounded. */
 const [WINDOW_ROWS, MOST_WINDOWS] = [2 ** 17, 16];
 
-const parsers = { timestampFromNanoseconds: (nanoseconds: bigint) => nanoseconds };
+/** Unless a row group has more values than this, several of its columns are read at once, and before they are needed. */
+const [MANY_VALUES, COLUMNS_AT_ONCE] = [2 ** 24, 8];
 
-/** A damaged page may state any size, but none is larger than its column. */
-function compressorsUpTo(most: number): Compressors {
-  return Object.fromEntries(
-    Object.entries(compressors).map(([codec, unpack]) => [
-      codec,
-      (packed: Uint8Array, length: number) => {
-        expectSound(length >= 0 && length <= most, 'a page is larger than its column');
-        return unpack(packed, length);
-      },
-    ]),
-  );
+interface Window {
+  group: RowGroup;
+  rowStart: number;
+  rowEnd: number;
 }
 
 const elementsOf = ({ element, children }: SchemaTree): SchemaElement[] => [
@@ -44,48 +39,48 @@ const elementsOf = ({ element, children }: SchemaTree): SchemaElement[] => [
   ...children.flatMap(elementsOf),
 ];
 
-/** Some rows of one column. The library is shown a file of only that column and group, as it finds columns by name. */
-async function readColumn(
-  file: AsyncBuffer,
-  metadata: FileMetaData,
+function windowsOf(group: RowGroup): Window[] {
+  const rows = Number(group.num_rows);
+  const size = Math.max(WINDOW_ROWS, Math.ceil(rows / MOST_WINDOWS));
+  return Array.from({ length: Math.ceil(rows / size) }, (_, i) => ({
+    group,
+    rowStart: i * size,
+    rowEnd: Math.min(rows, (i + 1) * size),
+  }));
+}
+
+/** `columns` are the chunks of the tree's leaves. */
+async function requestFor(
+  file: Blob,
+  { version, schema: [root] }: FileMetaData,
   tree: SchemaTree,
-  group: RowGroup,
-  rowStart: number,
-  rowEnd: number,
-): Promise<Cells> {
-  const size = group.columns.reduce((sum, { meta_data }) => sum + Number(meta_data?.total_uncompressed_size), 0);
-  checkHeldBytes(size, 'a column of one row group', 'Save the file with smaller row groups.');
-  const schema = [{ ...metadata.schema[0], num_children: 1 }, ...elementsOf(tree)];
-  const chunks: ColumnData[] = [];
-  await parquetRead({
-    file,
-    metadata: { ...metadata, schema, row_groups: [group], num_rows: group.num_rows },
-    rowStart,
-    rowEnd,
-    parsers,
-    utf8: false,
-    compressors: compressorsUpTo(size),
-    onChunk: (chunk) => chunks.push(chunk),
-  });
-  const end = chunks.at(-1)?.rowEnd ?? 0;
-  expectSound(end >= rowEnd && end <= group.num_rows, 'a column has the wrong number of values');
-  const skipped = chunks[0].rowStart;
-  const cells = sliceCells(
-    joinCells(chunks.map(({ columnData }) => columnData as Cells)),
-    rowStart - skipped,
-    rowEnd - skipped,
-  );
-  // The library gives undefined for an absent list or record, and for a number that its dictionary lacks.
-  expectSound(
-    tree.children.length > 0 || !Array.isArray(cells) || !cells.includes(undefined),
-    'a value is not in its dictionary',
-  );
-  return cells;
+  columns: ColumnChunk[],
+  { group, ...rows }: Window,
+): Promise<ColumnRequest> {
+  const chunks = columns.map(({ meta_data }) => meta_data as ColumnMetaData);
+  const unpackedSize = chunks.reduce((sum, chunk) => sum + Number(chunk.total_uncompressed_size), 0);
+  const starts = chunks.map((chunk) => Number(chunk.dictionary_page_offset || chunk.data_page_offset));
+  const [offset, end] = [
+    Math.min(...starts),
+    Math.max(...starts.map((start, i) => start + Number(chunks[i].total_compressed_size))),
+  ];
+  checkHeldBytes(unpackedSize, 'a column of one row group', 'Save the file with smaller row groups.');
+  // The statistics are views of the whole footer, which would be copied to the thread with each.
+  const bare = columns.map((column, i) => ({ ...column, meta_data: { ...chunks[i], statistics: {} } }));
+  const schema = [{ ...root, num_children: 1 }, ...elementsOf(tree)];
+  const metadata = {
+    version,
+    schema,
+    row_groups: [{ ...group, columns: bare }],
+    num_rows: group.num_rows,
+    metadata_length: 0,
+  };
+  return { metadata, bytes: (await bytesAt(file, offset, end)).buffer, offset, unpackedSize, ...rows };
 }
 
 export async function readParquet(input: Input): Promise<FileContent> {
-  const file = asyncBufferFromBlob(await input.seekable());
-  const metadata = await parquetMetadataAsync(file, { geoparquet: false });
+  const file = await input.seekable();
+  const metadata = await parquetMetadataAsync(asyncBufferFromBlob(file), { geoparquet: false });
   const trees = parquetSchema(metadata).children;
   checkColumns(trees.length);
   const rows = Number(metadata.num_rows);
@@ -96,26 +91,37 @@ export async function readParquet(input: Input): Promise<FileContent> {
   );
   const types = trees.map(parquetType);
   const leafCounts = trees.map((tree) => elementsOf(tree).filter(({ num_children }) => !num_children).length);
+  const isLarge = counts.some((count) => count * trees.length > MANY_VALUES);
+  const hold = semaphore(isLarge ? 1 : COLUMNS_AT_ONCE);
+
+  async function readWindow(window: Window, decoder: ColumnDecoder): Promise<Cells[]> {
+    const chunks = window.group.columns.toReversed();
+    const own = leafCounts.map((count) => chunks.splice(-count).reverse());
+    expectSound(chunks.length === 0, 'it has data that belong to no column');
+    return Promise.all(
+      trees.map((tree, i) =>
+        hold(() => decoder.decode(() => requestFor(file, metadata, tree, own[i], window)), undefined),
+      ),
+    );
+  }
 
   async function* blocks(): AsyncGenerator<Block> {
-    const step = rowsPerBlock(trees.length);
+    const [step, decoder] = [rowsPerBlock(trees.length), new ColumnDecoder()];
+    const windows = metadata.row_groups.flatMap(windowsOf).values();
+    const readNext = async (): Promise<Cells[] | undefined> => {
+      const { value } = windows.next();
+      return value && readWindow(value, decoder);
+    };
     let before = 0;
-    for (const [i, group] of metadata.row_groups.entries()) {
-      const chunks: ColumnChunk[] = group.columns.toReversed();
-      const own = leafCounts.map((count) => ({ ...group, columns: chunks.splice(-count).reverse() }));
-      expectSound(chunks.length === 0, 'it has data that belong to no column');
-      const window = Math.max(WINDOW_ROWS, Math.ceil(counts[i] / MOST_WINDOWS));
-      for (let start = 0; start < counts[i]; start += window) {
-        const end = Math.min(counts[i], start + window);
-        const columns: Cells[] = [];
-        for (const [column, tree] of trees.entries())
-          columns.push(await readColumn(file, metadata, tree, own[column], start, end));
-        for (let at = 0; at < end - start; at += step) {
+    try {
+      for await (const columns of withLookahead(readNext, isLarge ? 0 : 1))
+        for (let at = 0; at < columns[0].length; at += step) {
           const some = columns.map((cells, column) => cellsOf(types[column], sliceCells(cells, at, at + step)));
-          yield numberedBlock(some, some[0].length, before + start + at);
+          yield numberedBlock(some, some[0].length, before);
+          before += some[0].length;
         }
-      }
-      before += counts[i];
+    } finally {
+      await decoder.close();
     }
   }
   return { fields: trees.map(({ element }, i) => ({ ...types[i].field, name: element.name })), blocks: blocks(), rows };

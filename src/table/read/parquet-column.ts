@@ -1,0 +1,57 @@
+import { type ColumnData, type Compressors, type FileMetaData, parquetRead } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { joinCells } from '../blocks.js';
+import type { Cells } from '../types.js';
+import { expectSound } from './format.js';
+
+/** Some rows of one column. */
+export interface ColumnRequest {
+  /** That of a file with only this column and one row group, as the library finds columns by name. */
+  metadata: FileMetaData;
+  /** The part of the file that holds the column, and where that starts. */
+  bytes: ArrayBuffer;
+  offset: number;
+  unpackedSize: number;
+  rowStart: number;
+  rowEnd: number;
+}
+
+const parsers = { timestampFromNanoseconds: (nanoseconds: bigint) => nanoseconds };
+
+/** A damaged page may state any size, but none is larger than its column. */
+function compressorsUpTo(most: number): Compressors {
+  return Object.fromEntries(
+    Object.entries(compressors).map(([codec, unpack]) => [
+      codec,
+      (packed: Uint8Array, length: number) => {
+        expectSound(length >= 0 && length <= most, 'a page is larger than its column');
+        return unpack(packed, length);
+      },
+    ]),
+  );
+}
+
+export async function decodeColumn({ bytes, offset, unpackedSize, ...selection }: ColumnRequest): Promise<Cells> {
+  const { metadata, rowStart, rowEnd } = selection;
+  const byteLength = offset + bytes.byteLength;
+  const slice = (start: number, end = byteLength): ArrayBuffer =>
+    end - start === bytes.byteLength ? bytes : bytes.slice(start - offset, end - offset);
+  const chunks: ColumnData[] = [];
+  await parquetRead({
+    ...selection,
+    file: { byteLength, slice },
+    parsers,
+    utf8: false,
+    compressors: compressorsUpTo(unpackedSize),
+    onChunk: (chunk) => chunks.push(chunk),
+  });
+  const end = chunks.at(-1)?.rowEnd ?? 0;
+  expectSound(end >= rowEnd && end <= metadata.num_rows, 'a column has the wrong number of values');
+  const all = joinCells(chunks.map(({ columnData }) => columnData as Cells));
+  // A copy, as a view would hold on to all the column's bytes.
+  const cells = all.slice(rowStart - chunks[0].rowStart, rowEnd - chunks[0].rowStart);
+  // The library gives undefined for an absent list or record, and for a number that its dictionary lacks.
+  const isNested = metadata.schema.length > 2;
+  expectSound(isNested || !Array.isArray(cells) || !cells.includes(undefined), 'a value is not in its dictionary');
+  return cells;
+}
