@@ -7,21 +7,16 @@
 #import rows/tile
 #endif
 
-#for $name in BOUND
-// The slot is added last, so that a driver keeps no register for each part's index.
-fn ownIndexIn_$name(row: u32, slot: u32) -> u32 {
-  return indexIn_$name(row, lane()) + slot * LANES * partStep_$name();
-}
-
-#endfor
 #for $name in INPUTS
 fn loadQuad_$name(row: u32, quad: u32, padding: u32) -> vec4u {
   var bits = vec4u();
+  // The slots are added last, so that a driver keeps no register for each part's index.
+  let at = indexIn_$name(row, lane()) + clampedSlotsOf(quad) * LANES * partStep_$name();
   @unroll for (var i = 0u; i < 4; i++) {
 #if TILED_$name
     bits[i] = ownBits(SECTION_$name, slotsOf(quad)[i]);
 #else
-    bits[i] = readAt_$name(ownIndexIn_$name(row, clampedSlotsOf(quad)[i]));
+    bits[i] = readAt_$name(at[i]);
 #endif
   }
   return select(bits, vec4u(padding), isPadding(quad));
@@ -39,6 +34,8 @@ fn storeValue_$name(bits: u32, rowStatus: u32) {
 // For an output with a value for each part.
 fn storeQuad_$name(quad: u32, bits: vec4u, rowStatus: u32) {
   let poisoned = bits | vec4u(poisonOf(rowStatus));
+  let at = indexIn_$name(task.row, lane()) + slotsOf(quad) * LANES * partStep_$name();
+  let stored = vec4(storesParts()) & !isPadding(quad);
   @unroll for (var i = 0u; i < 4; i++) {
 #if TILED_$name
     // Idle rows and the padding of a row's last slot have places too, which are never emptied.
@@ -46,8 +43,8 @@ fn storeQuad_$name(quad: u32, bits: vec4u, rowStatus: u32) {
       setOwnBits(SECTION_$name, slotsOf(quad)[i], poisoned[i]);
     }
 #else
-    if (storesParts() & !isPadding(quad)[i]) {
-      writeAt_$name(ownIndexIn_$name(task.row, slotsOf(quad)[i]), poisoned[i]);
+    if (stored[i]) {
+      writeAt_$name(at[i], poisoned[i]);
     }
 #endif
   }

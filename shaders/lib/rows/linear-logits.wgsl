@@ -9,10 +9,8 @@ fn magnitudesOf(bits: vec4u) -> vec4i {
 }
 
 fn coefficientQuad(term: u32, quad: u32) -> vec4u {
-  let at = term * PARTS + clampedPartsOf(quad);
-  return vec4u(
-    read_coefficients(0u, at.x), read_coefficients(0u, at.y), read_coefficients(0u, at.z), read_coefficients(0u, at.w)
-  );
+  let at = indexIn_coefficients(0u, term * PARTS) + clampedPartsOf(quad) * partStep_coefficients();
+  return vec4u(readAt_coefficients(at.x), readAt_coefficients(at.y), readAt_coefficients(at.z), readAt_coefficients(at.w));
 }
 
 fn formLogits() {
