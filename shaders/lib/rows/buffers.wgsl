@@ -24,7 +24,7 @@ fn indexIn_$name(row: u32, part: u32) -> u32 {
 #for $name in INPUTS
 fn readAt_$name(at: u32) -> u32 {
 #if F16_$name
-  return widenHalf($name[at >> 1u] >> (16u * (at & 1u)));
+  return widenHalf($name[at >> 1u] * select(0x10000u, 1u, (at & 1u) == 1u));
 #else
   return $name[at];
 #endif
@@ -47,9 +47,9 @@ alias Words_$name = array<u32>;
 #if F16_$name
 // The word's other half is another thread's, or the application's.
 fn writeHalf_$name(at: u32, half: u32) {
-  let shift = 16u * (at & 1u);
-  let change = ((atomicLoad(&$name[at >> 1u]) >> shift) ^ half) & 0xffffu;
-  atomicXor(&$name[at >> 1u], change << shift);
+  let word = &$name[at >> 1u];
+  let before = atomicLoad(word);
+  atomicXor(word, select((before ^ (half >> 16u)) & ~UPPER_HALF, (before ^ half) & UPPER_HALF, (at & 1u) == 1u));
 }
 
 fn writeAt_$name(at: u32, bits: u32) {

@@ -85,7 +85,7 @@ fn empty_$name() {
     let halves = vec2u(roundToHalf(bitsAt(SECTION_$name, low)), roundToHalf(bitsAt(SECTION_$name, high)));
     let stored = vec2u(low.row, high.row) < vec2u(task.rows);
     if (all(stored) && at.y == (at.x ^ 1u) && at.x < at.y) {
-      atomicStore(&$name[at.x >> 1u], halves.x | (halves.y << 16u));
+      atomicStore(&$name[at.x >> 1u], (halves.x >> 16u) | halves.y);
       continue;
     }
     @unroll for (var i = 0u; i < 2; i++) {
