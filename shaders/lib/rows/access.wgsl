@@ -40,7 +40,7 @@ fn storeQuad_$name(quad: u32, bits: vec4u, rowStatus: u32) {
 #if TILED_$name
     // Idle rows and the padding of a row's last slot have places too, which are never emptied.
     if (!isSurelyPadding(quad)[i]) {
-      setOwnBits(SECTION_$name, slotsOf(quad)[i], poisoned[i]);
+      setOwnBits(SECTION_$name, slotsOf(quad)[i], encode_$name(poisoned[i]));
     }
 #else
     if (stored[i]) {

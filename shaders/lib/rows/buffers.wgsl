@@ -24,7 +24,8 @@ fn indexIn_$name(row: u32, part: u32) -> u32 {
 #for $name in INPUTS
 fn readAt_$name(at: u32) -> u32 {
 #if F16_$name
-  return widenHalf($name[at >> 1u] * select(0x10000u, 1u, (at & 1u) == 1u));
+  let word = $name[at >> 1u];
+  return widenHalf(select(word * 0x10000u, word, (at & 1u) == 1u));
 #else
   return $name[at];
 #endif
@@ -44,6 +45,15 @@ alias Words_$name = array<u32>;
 #endfor
 
 #for $name in OUTPUTS
+// As the buffer holds it.
+fn encode_$name(bits: u32) -> u32 {
+#if F16_$name
+  return roundToHalf(bits);
+#else
+  return bits;
+#endif
+}
+
 #if F16_$name
 // The word's other half is another thread's, or the application's.
 fn writeHalf_$name(at: u32, half: u32) {
@@ -52,14 +62,19 @@ fn writeHalf_$name(at: u32, half: u32) {
   atomicXor(word, select((before ^ (half >> 16u)) & ~UPPER_HALF, (before ^ half) & UPPER_HALF, (at & 1u) == 1u));
 }
 
-fn writeAt_$name(at: u32, bits: u32) {
-  writeHalf_$name(at, roundToHalf(bits));
-}
-#else
-fn writeAt_$name(at: u32, bits: u32) {
-  $name[at] = bits;
+// For an even `at` and the index after it.
+fn writeHalves_$name(at: u32, first: u32, second: u32) {
+  atomicStore(&$name[at >> 1u], (first >> 16u) | second);
 }
 #endif
+
+fn writeAt_$name(at: u32, bits: u32) {
+#if F16_$name
+  writeHalf_$name(at, encode_$name(bits));
+#else
+  $name[at] = bits;
+#endif
+}
 
 fn write_$name(row: u32, part: u32, bits: u32) {
   writeAt_$name(indexIn_$name(row, part), bits);

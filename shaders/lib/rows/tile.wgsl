@@ -16,14 +16,12 @@ struct Entry {
   part: u32,
 }
 
-fn bitsAt(section: u32, entry: Entry) -> u32 {
-  let row = min(entry.row, TILE_ROWS - 1u);
-  return tile[section][row / BAND_ROWS][row % BAND_ROWS][entry.part % LANES][entry.part / LANES];
+fn bitsAt(section: u32, row: u32, ofLane: u32, slot: u32) -> u32 {
+  return tile[section][row / BAND_ROWS][row % BAND_ROWS][ofLane][slot];
 }
 
 fn ownBits(section: u32, slot: u32) -> u32 {
-  let row = thread / LANES;
-  return tile[section][row / BAND_ROWS][row % BAND_ROWS][lane()][min(slot, TILE_SLOTS - 1u)];
+  return bitsAt(section, thread / LANES, lane(), min(slot, TILE_SLOTS - 1u));
 }
 
 fn setOwnBits(section: u32, slot: u32, bits: u32) {
@@ -61,31 +59,45 @@ fn fillTile() {
   workgroupBarrier();
 }
 
-// In a buffer, a planar tile is a line of values for each part, and any other tile is one long line.
-fn entryInLine(line: u32, position: u32, planar: bool) -> Entry {
-  if (planar) {
-    return Entry(position, line);
-  }
-  return Entry(position / PARTS, position % PARTS);
-}
-
+// A single f16 takes atomics, so the two in a word are stored together wherever the tile has both.
 #for $name in TILED_OUTPUTS
-#if F16_$name
-// A thread stores a whole word of two values where it can, as a single value takes atomics.
+#if F16_$name && PLANAR_$name
+// A value's word is shared with the same part of the row before or after it.
 fn empty_$name() {
-  const lines = select(1u, PARTS, PLANAR_$name);
-  // With one to spare for a line that starts in the middle of a word.
-  const LINE_WORDS = TILE_ROWS * PARTS / lines / 2u + 1u;
-  for (var word = thread; word < lines * LINE_WORDS; word += THREADS) {
-    let line = word / LINE_WORDS;
-    let position = 2u * (word % LINE_WORDS) - (indexIn_$name(task.firstRow, line) & 1u);
-    let low = entryInLine(line, position, PLANAR_$name);
-    let high = entryInLine(line, position + 1u, PLANAR_$name);
-    let at = vec2u(indexIn_$name(task.firstRow + low.row, low.part), indexIn_$name(task.firstRow + high.row, high.part));
-    let halves = vec2u(roundToHalf(bitsAt(SECTION_$name, low)), roundToHalf(bitsAt(SECTION_$name, high)));
-    let stored = vec2u(low.row, high.row) < vec2u(task.rows);
+  let row = thread / LANES;
+  let pairsBefore = rowStep_$name() == 1u && row > 0u;
+  let pairsAfter = rowStep_$name() == 1u && row + 1u < task.rows;
+  var at = indexIn_$name(task.row, lane());
+  @rolled for (var slot = 0u; slot < TILE_SLOTS; slot++) {
+    let half = ownBits(SECTION_$name, slot);
+    let isLow = (at & 1u) == 0u;
+    if (!task.idle && slot * LANES + lane() < PARTS) {
+      if (isLow && pairsAfter) {
+        writeHalves_$name(at, half, bitsAt(SECTION_$name, row + 1u, lane(), slot));
+      } else if (isLow || !pairsBefore) {
+        writeHalf_$name(at, half);
+      }
+    }
+    at += LANES * partStep_$name();
+  }
+}
+#elif F16_$name
+// Neighbouring threads take neighbouring words. The first word may start before the tile's first value.
+fn empty_$name() {
+  let early = indexIn_$name(task.firstRow, 0u) & 1u;
+  for (var word = thread; word <= TILE_ROWS * PARTS / 2u; word += THREADS) {
+    let order = 2u * word + vec2u(0u, 1u) - early;
+    let rows = order / PARTS;
+    let parts = order % PARTS;
+    var at = vec2u();
+    var halves = vec2u();
+    @unroll for (var i = 0u; i < 2; i++) {
+      at[i] = indexIn_$name(task.firstRow + rows[i], parts[i]);
+      halves[i] = bitsAt(SECTION_$name, min(rows[i], TILE_ROWS - 1u), parts[i] % LANES, parts[i] / LANES);
+    }
+    let stored = rows < vec2u(task.rows);
     if (all(stored) && at.y == (at.x ^ 1u) && at.x < at.y) {
-      atomicStore(&$name[at.x >> 1u], (halves.x >> 16u) | halves.y);
+      writeHalves_$name(at.x, halves.x, halves.y);
       continue;
     }
     @unroll for (var i = 0u; i < 2; i++) {
