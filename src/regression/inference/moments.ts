@@ -95,5 +95,7 @@ export function varianceFactor(ratios: readonly VarianceRatio[]): number {
     excess += (own.ratio - 1) / (1 + (own.noise / HALF_TRUSTED) ** 4) / ratios.length;
     noise += own.noise / ratios.length;
   }
-  return excess > 0 || noise < KNOWN ? 1 + excess : 1;
+  // An estimated variance makes the tails heavier, as in Welch's test.
+  if (excess > 0) return 1 + excess * (1 + 2 * Math.min(noise, HALF_TRUSTED));
+  return noise < KNOWN ? 1 + excess : 1;
 }
