@@ -19,13 +19,13 @@ const CLOSED_FORM_PARTS = 1024;
 function failureRate(batches: VectorBatch[], round: (value: number) => number): string {
   const failed = batches.flatMap(({ parts, batch, truth }) =>
     Array.from(truth.logAboveTop).flatMap((exact, row) => {
-      if (!batch.eta || parts > CLOSED_FORM_PARTS) return [];
+      if (!batch.eta) return [];
       const eta = Array.from((batch.eta as Float32Array).subarray(row * parts, (row + 1) * parts));
       if (new Set(eta).size < parts || eta.includes(-Infinity)) return [];
       return [isWrong(publishedLogAboveTop(eta, round), exact)];
     }),
   );
-  return failed.length === 0 ? '' : `${Math.round((100 * failed.filter(Boolean).length) / failed.length)}%`;
+  return `${Math.round((100 * failed.filter(Boolean).length) / failed.length)}%`;
 }
 
 type Host = Pick<Remote<typeof Engines>, 'evaluate' | 'call'>;
@@ -70,22 +70,32 @@ const bands = BANDS.map((most, i) => {
     band: batches.filter(({ parts }) => parts >= least && parts <= most),
   };
 });
-const TILINGS: Engines.EngineName[] = ['hardware', 'software'];
 const { remote, close } = await openModule<typeof Engines>('harness/engines.ts');
+const BACK_ENDS: [string, Host, Engines.EngineName[]][] = [
+  ['GPU', remote, ['hardware', 'software']],
+  ['CPU, float32', local, ['float32 cpu']],
+  ['CPU, float64', local, ['cpu']],
+];
 try {
   const rows: string[][] = [];
   for (const { label, band } of bands) {
-    const count = band.reduce((sum, { rows }) => sum + rows, 0);
-    const errors = [...(await worstOf(remote, TILINGS, band)), ...(await worstOf(local, ['cpu'], band))];
-    rows.push([label, `${count}`, ...errors, failureRate(band, Math.fround), failureRate(band, Number)]);
+    const cells = [label, `${band.reduce((sum, { rows }) => sum + rows, 0)}`];
+    for (const [, host, names] of BACK_ENDS) cells.push(...(await worstOf(host, names, band)));
+    rows.push(cells);
   }
-  const kinds = ['GPU scalars', 'vectors', 'second', 'CPU scalars', 'vectors', 'second'];
-  console.log(`${table(['K', 'Rows', ...kinds, 'Closed form fails, float32', 'float64'], rows)}\n`);
-  const pairs = [
-    ['GPU', ...(await worstOfPairs(remote, TILINGS))],
-    ['CPU', ...(await worstOfPairs(local, ['cpu']))],
-  ];
-  console.log(table(['Back end', 'KL', 'KL of near rows', 'logMgf'], pairs));
+  const kinds = BACK_ENDS.flatMap(([name]) => [`${name}: scalars`, 'vectors', 'second']);
+  console.log(`${table(['K', 'Rows', ...kinds], rows)}\n`);
+
+  const pairs: string[][] = [];
+  for (const [name, host, names] of BACK_ENDS) pairs.push([name, ...(await worstOfPairs(host, names))]);
+  console.log(`${table(['Back end', 'KL', 'KL of near rows', 'logMgf'], pairs)}\n`);
+
+  const tried = bands.slice(0, BANDS.indexOf(CLOSED_FORM_PARTS) + 1);
+  const failures = Object.entries({ float32: Math.fround, float64: Number }).map(([name, round]) => [
+    name,
+    ...tried.map(({ band }) => failureRate(band, round)),
+  ]);
+  console.log(table(['Closed form fails, by K', ...tried.map(({ label }) => label)], failures));
 } finally {
   await close();
 }

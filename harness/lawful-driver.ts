@@ -4,8 +4,7 @@
 export type Direction = 1 | -1;
 
 const TOKEN = /\/\/.*|\s+|0x[\da-f.]+(?:p[-+]?\d+)?[fu]?|\d[\d.]*(?:e[-+]?\d+)?[fu]?|\w+(?:<\w+>(?=\())?|./gi;
-const INTEGER_DIVISOR =
-  /^(\d+u|PARTS|LANES|BAND_ROWS|LINE_WORDS|lines|FAN_IN|view\.\w+|span\.y|select\(1u,.*|\(4u \* LANES\))$/;
+const INTEGER_DIVISOR = /^(\d+u|PARTS|LANES|BAND_ROWS|FAN_IN|view\.\w+|span\.y|select\(1u,.*|\(4u \* LANES\))$/;
 const CONSTANT = /^(-?[\d.]+|[A-Z][A-Z_\d]+)$/;
 
 /** By how many units in the last place a function is moved. The adapter's own error makes up the rest of its limit. */
