@@ -62,7 +62,7 @@ fn parameterQuad(quad: u32) -> vec4u {
 #if HAS_covariance
 fn gapOfPart(highest: u32, part: u32) -> f32 {
 #if HAS_summaries
-  return bitcast<f32>(summaryBits(SUMMARY_GAPS + part));
+  return summarisedGap(part);
 #else
   return gapsOf(highest, vec4u(read_parameters(task.row, part))).x;
 #endif

@@ -56,13 +56,13 @@ fn priorBits() -> u32 {
 #endif
 }
 
-fn statusOfComponent() -> u32 {
+fn statusOfComponent(normalizer: Normalizer) -> u32 {
   let bad = priorBits() != NEGATIVE_INFINITY_BITS && (priorBits() & ~SIGN_BIT) > bitcast<u32>(f32(MAX_SPREAD));
-  return firstFault(summaryBits(SUMMARY_STATUS), select(STATUS_valid, STATUS_badVector, bad));
+  return firstFault(normalizer.status, select(STATUS_valid, STATUS_badVector, bad));
 }
 
 // logPrior + logLikelihood
-fn termOfComponent(shares: ptr<function, array<vec4f, ROW_QUADS>>) -> f32 {
+fn termOfComponent(normalizer: Normalizer, shares: ptr<function, array<vec4f, ROW_QUADS>>) -> f32 {
   var sums = vec4f();
   @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
     var meanGaps = vec4f();
@@ -76,7 +76,7 @@ fn termOfComponent(shares: ptr<function, array<vec4f, ROW_QUADS>>) -> f32 {
     sums += vec4f(sumOfFour(meanGaps), sumOfFour(onAbsent), 0.0, 0.0);
   }
   sums = sumOverLanes(sums);
-  let logLikelihood = fenced(vec4f(-sums.x - bitcast<f32>(summaryBits(SUMMARY_LOG_ABOVE_TOP)))).x;
+  let logLikelihood = fenced(vec4f(-sums.x - normalizer.logAboveTop)).x;
   let excluded = priorBits() == NEGATIVE_INFINITY_BITS;
   return select(bitcast<f32>(select(priorBits(), 0u, excluded)) + logLikelihood, IMPOSSIBLE, excluded || sums.y > 0.0);
 }
@@ -93,10 +93,12 @@ fn main(invocation: Invocation) {
   var terms = Terms(IMPOSSIBLE, 0.0, 0u);
   for (var first = 0u; first < view.parameterRows; first += RUN) {
     var run = Terms(IMPOSSIBLE, 0.0, 0u);
-    for (var next = first; next < min(first + RUN, view.parameterRows); next++) {
+    let end = min(first + RUN, view.parameterRows);
+    for (var next = first; next < end; next++) {
       component = next;
-      parameterStatus = firstFault(parameterStatus, statusOfComponent());
-      run = joined(run, Terms(termOfComponent(&shares), 1.0, next));
+      let normalizer = solveRow().normalizer;
+      parameterStatus = firstFault(parameterStatus, statusOfComponent(normalizer));
+      run = joined(run, Terms(termOfComponent(normalizer, &shares), 1.0, next));
     }
     terms = joined(terms, run);
   }

@@ -10,16 +10,14 @@ struct View {
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> parameters: array<u32>;
-@group(0) @binding(2) var<storage, read_write> summaries: Words_summaries;
+@group(0) @binding(2) var<storage, read_write> summaries: array<vec4u>;
 
 fn parameterQuad(quad: u32) -> vec4u {
   return loadQuad_parameters(task.row, quad, ABSENT_BITS);
 }
 
-fn writeFour(words: vec4u, bits: vec4u) {
-  @unroll for (var i = 0u; i < 4; i++) {
-    write_summaries(task.row, words[i], bits[i]);
-  }
+fn store(entry: u32, bits: vec4u) {
+  summaries[task.row * SUMMARY_ENTRIES + entry] = bits;
 }
 
 @compute @workgroup_size(THREADS)
@@ -31,23 +29,22 @@ fn main(invocation: Invocation) {
     return;
   }
   if (leadsRow()) {
-    write_summaries(task.row, SUMMARY_STATUS, solution.normalizer.status);
-    write_summaries(task.row, SUMMARY_HIGHEST, solution.highest);
-    write_summaries(task.row, SUMMARY_TOP, bitcast<u32>(solution.normalizer.top));
-    write_summaries(task.row, SUMMARY_LOG_ABOVE_TOP, bitcast<u32>(quadrature.logAboveTop));
+    let normalizer = solution.normalizer;
+    let logs = bitcast<vec2u>(vec2f(normalizer.top, normalizer.logAboveTop));
+    store(SUMMARY_HEADER, vec4u(normalizer.status, solution.highest, logs));
 #if SECOND_ORDER
-    let four = vec4u(0u, 1u, 2u, 3u);
     let contour = quadrature.contour;
-    writeFour(SUMMARY_CONTOUR + four, bitcast<vec4u>(vec4f(contour.shift, contour.rise, contour.scales)));
+    store(SUMMARY_CONTOUR, bitcast<vec4u>(vec4f(contour.shift, contour.rise, contour.scales)));
     @unroll for (var n = 0u; n < NODE_QUADS; n++) {
-      writeFour(SUMMARY_TERMS + 8u * n + four, bitcast<vec4u>(quadrature.terms[n].re));
-      writeFour(SUMMARY_TERMS + 8u * n + 4u + four, bitcast<vec4u>(quadrature.terms[n].im));
+      store(SUMMARY_TERMS + 2u * n, bitcast<vec4u>(quadrature.terms[n].re));
+      store(SUMMARY_TERMS + 2u * n + 1u, bitcast<vec4u>(quadrature.terms[n].im));
     }
 #endif
   }
   @unroll(FEW_QUADS) for (var quad = 0u; quad < ROW_QUADS; quad++) {
-    writeFour(SUMMARY_GAPS + partsOf(quad), bitcast<vec4u>(gapQuad(quad)));
-    writeFour(SUMMARY_MEANS + partsOf(quad), bitcast<vec4u>(meanQuad(quadrature, quad)));
-    writeFour(SUMMARY_PARAMETERS + partsOf(quad), parameterQuad(quad));
+    let entry = entryOfQuad(quad, lane());
+    store(SUMMARY_GAPS + entry, bitcast<vec4u>(gapQuad(quad)));
+    store(SUMMARY_MEANS + entry, bitcast<vec4u>(meanQuad(quadrature, quad)));
+    store(SUMMARY_PARAMETERS + entry, parameterQuad(quad));
   }
 }

@@ -22,10 +22,12 @@ export function bindingConstants(
   const isInput = (name: string): boolean => storage[name].access === 'read';
   const isOutput = (name: string): boolean => !isInput(name);
   const [tiledInputs, tiledOutputs] = [tiled.filter(isInput), tiled.filter(isOutput)];
+  // Summaries are the library's own, and have one layout.
+  const rows = bound.filter((name) => name !== 'summaries');
   const constants: Constants = {
-    BOUND: bound,
-    INPUTS: bound.filter(isInput),
-    OUTPUTS: bound.filter(isOutput),
+    BOUND: rows,
+    INPUTS: rows.filter(isInput),
+    OUTPUTS: rows.filter(isOutput),
     DECLARED_OUTPUTS: Object.keys(storage).filter(isOutput),
     TILED_INPUTS: tiledInputs,
     TILED_OUTPUTS: tiledOutputs,

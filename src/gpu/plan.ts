@@ -13,8 +13,8 @@ import { planTotal, type TotalPlan } from './totals.js';
 /** The rows of a K × K result that one row's threads compute. Further layers of the dispatch take the others. */
 const PARTS_PER_LAYER = 16;
 
-/** The words before the arrays in shaders/lib/contour/summary.wgsl, without and with second moments. */
-const SUMMARY_HEADER_WORDS = [4, 32];
+/** The entries of four words before the arrays in shaders/lib/contour/summary.wgsl, without and with second moments. */
+const SUMMARY_HEADER_ENTRIES = [1, 6];
 
 /** One dispatch over the rows. */
 export interface Pass {
@@ -95,7 +95,7 @@ export function planOf(
   };
   const tiling = tilingFor(parts, policy, Math.max(...written.map(sectionsOf)));
   const secondOrder = signature.outputs.some(({ order }) => order === 2);
-  const summaryWords = SUMMARY_HEADER_WORDS[Number(secondOrder)] + 3 * paddedParts(tiling);
+  const summaryWords = 4 * SUMMARY_HEADER_ENTRIES[Number(secondOrder)] + 3 * paddedParts(tiling);
 
   const passOf = (shader: Shader, bindings: Bindings, { outputs, terms }: Written): Pass => {
     const layers = outputs.some(({ rank }) => rank === 2) ? Math.ceil(parts / PARTS_PER_LAYER) : 1;
@@ -110,7 +110,7 @@ export function planOf(
       NARROWED: narrowed,
       NEEDS_MEANS: outputs.some(({ order }) => order === 1),
       LAYERS: layers,
-      SUMMARY_WORDS: summaryWords,
+      SUMMARY_ENTRIES: summaryWords / 4,
     };
     return { variant: { shader, constants, bindings }, layers, terms };
   };

@@ -6,52 +6,49 @@
 #import contour/summary
 
 #if ALL_PAIRS
-alias Summaries = array<u32>;
+alias Summaries = array<vec4u>;
 #else
 // With a fixed length and a constant index, a load needs no check of its bounds.
-alias Summaries = array<u32, SUMMARY_WORDS>;
+alias Summaries = array<vec4u, SUMMARY_ENTRIES>;
 #endif
 
-fn summaryBits(word: u32) -> u32 {
-#if ALL_PAIRS
-  return read_summaries(summaryRow(), word);
-#else
-  return summaries[word];
-#endif
+fn summaryBits(entry: u32) -> vec4u {
+  return summaries[select(0u, summaryRow(), ALL_PAIRS) * SUMMARY_ENTRIES + entry];
 }
 
-fn summaryBitsQuad(words: vec4u) -> vec4u {
-  return vec4u(summaryBits(words.x), summaryBits(words.y), summaryBits(words.z), summaryBits(words.w));
-}
-
-fn summaryQuad(words: vec4u) -> vec4f {
-  return bitcast<vec4f>(summaryBitsQuad(words));
+fn summaryFloats(entry: u32) -> vec4f {
+  return bitcast<vec4f>(summaryBits(entry));
 }
 
 fn parameterQuad(quad: u32) -> vec4u {
-  return summaryBitsQuad(SUMMARY_PARAMETERS + partsOf(quad));
+  return summaryBits(SUMMARY_PARAMETERS + entryOfQuad(quad, lane()));
 }
 
 fn gapQuad(quad: u32) -> vec4f {
-  return select(summaryQuad(SUMMARY_GAPS + partsOf(quad)), vec4f(ABSENT_GAP), isSurelyPadding(quad));
+  return select(summaryFloats(SUMMARY_GAPS + entryOfQuad(quad, lane())), vec4f(ABSENT_GAP), isSurelyPadding(quad));
+}
+
+// Of any lane's part.
+fn summarisedGap(part: u32) -> f32 {
+  let slot = part / LANES;
+  return summaryFloats(SUMMARY_GAPS + entryOfQuad(slot / 4u, part % LANES))[slot % 4u];
 }
 
 fn meanQuad(quadrature: Quadrature, quad: u32) -> vec4f {
-  return summaryQuad(SUMMARY_MEANS + partsOf(quad));
+  return summaryFloats(SUMMARY_MEANS + entryOfQuad(quad, lane()));
 }
 
 fn solveRow() -> Solution {
-  let logAboveTop = bitcast<f32>(summaryBits(SUMMARY_LOG_ABOVE_TOP));
+  let header = summaryBits(SUMMARY_HEADER);
+  let normalizer = Normalizer(header.x, bitcast<f32>(header.z), bitcast<f32>(header.w));
   var quadrature = Quadrature();
 #if SECOND_ORDER
-  let four = vec4u(0u, 1u, 2u, 3u);
-  let contour = summaryQuad(SUMMARY_CONTOUR + four);
+  let contour = summaryFloats(SUMMARY_CONTOUR);
   var terms = NodeValues();
   @unroll for (var n = 0u; n < NODE_QUADS; n++) {
-    terms[n] = Complex4(summaryQuad(SUMMARY_TERMS + 8u * n + four), summaryQuad(SUMMARY_TERMS + 8u * n + 4u + four));
+    terms[n] = Complex4(summaryFloats(SUMMARY_TERMS + 2u * n), summaryFloats(SUMMARY_TERMS + 2u * n + 1u));
   }
-  quadrature = quadratureOf(Contour(contour.x, contour.y, contour.zw), terms, logAboveTop);
+  quadrature = quadratureOf(Contour(contour.x, contour.y, contour.zw), terms, normalizer.logAboveTop);
 #endif
-  let normalizer = Normalizer(summaryBits(SUMMARY_STATUS), bitcast<f32>(summaryBits(SUMMARY_TOP)), logAboveTop);
-  return Solution(normalizer, summaryBits(SUMMARY_HIGHEST), quadrature);
+  return Solution(normalizer, header.y, quadrature);
 }
