@@ -1,4 +1,4 @@
-// npm run bench:cli: how fast contcat scores files and how much memory it takes, as whole processes.
+// npm run bench:cli: how fast contcat scores and fits files and how much memory it takes, as whole processes.
 import { spawnSync } from 'node:child_process';
 import { createWriteStream, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -16,7 +16,7 @@ import { timed, timeInTurn } from './timing.js';
 const { rows, rounds, only, against } = new Command('npm run bench:cli --')
   .option('--rows <count>', 'rows of the timed files', Number, 2_000_000)
   .option('--rounds <count>', 'timed runs of each', Number, 5)
-  .option('--only <section>', 'speed, scaling, memory or start')
+  .option('--only <section>', 'speed, fit, scaling, memory or start')
   .option('--against <folder>', 'another built copy of the package, to time in turn with this one')
   .parse()
   .opts();
@@ -98,6 +98,16 @@ async function measureSpeed(): Promise<void> {
   ]);
   console.log(`${rows.toLocaleString('en-US')} rows, ${threeDigits(statSync(csv).size / 1e6)} MB as CSV\n`);
   console.log(`${table(['Run', 'Million rows a second', 'Spread'], lines)}\n`);
+}
+
+async function measureFit(): Promise<void> {
+  const path = await makeFile(rows / 4, 'csv');
+  const roots = against ? ['.', against] : ['.'];
+  const fitting = (root: string) =>
+    nodeTimer([resolve(root, 'dist/cli/contcat.js'), 'fit', path, '--parts', 'a:c', '--predictors', 'd,e']);
+  const timings = await timeInTurn(roots.map(fitting), rounds);
+  const lines = roots.map((root, i) => [root, threeDigits(timings[i].medianMs / 1000)]);
+  console.log(`${table([`Fit of ${(rows / 4).toLocaleString('en-US')} rows of CSV, in`, 'Seconds'], lines)}\n`);
 }
 
 function saved(name: string, bytes: Uint8Array): string {
@@ -203,6 +213,7 @@ console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}
 try {
   for (const [name, measure] of Object.entries({
     speed: measureSpeed,
+    fit: measureFit,
     scaling: measureScaling,
     memory: measureMemory,
     start: measureStart,
