@@ -1,20 +1,40 @@
 // Values that no JavaScript type holds exactly, as text and back.
 
-export const DAY_MS = 86_400_000;
+const DAY_SECONDS = 86_400;
+export const DAY_MS = 1000 * DAY_SECONDS;
 
 /** DuckDB stores an infinite date or time as the largest number of its type. */
 const [INFINITE_DAYS, INFINITE_TICKS] = [2 ** 31 - 1, 2n ** 63n - 1n];
 const INFINITIES: Record<string, number | undefined> = { infinity: 1, '-infinity': -1 };
 
-export function dateText(days: number): string {
-  if (Math.abs(days) === INFINITE_DAYS) return days > 0 ? 'infinity' : '-infinity';
-  return new Date(days * DAY_MS).toISOString().split('T')[0];
+const REMEMBERED_DAYS = 2 ** 16;
+
+/** Days repeat, and `Date` takes microseconds for each. */
+function remembering<Key, Value>(convert: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (known.size > REMEMBERED_DAYS) known.clear();
+    let value = known.get(key);
+    if (value === undefined) {
+      value = convert(key);
+      known.set(key, value);
+    }
+    return value;
+  };
 }
 
-export function daysOf(date: string): number {
+const isoDate = remembering((days: number) => new Date(days * DAY_MS).toISOString().split('T')[0]);
+const twoDigits = (value: number): string => `${Math.floor(value)}`.padStart(2, '0');
+
+export function dateText(days: number): string {
+  if (Math.abs(days) === INFINITE_DAYS) return days > 0 ? 'infinity' : '-infinity';
+  return isoDate(days);
+}
+
+export const daysOf = remembering((date: string): number => {
   const sign = INFINITIES[date];
   return sign ? sign * INFINITE_DAYS : Date.parse(date) / DAY_MS;
-}
+});
 
 /** `ticks` count units of 10^−digits seconds from 1970. */
 export function timestampText(ticks: bigint, digits: number, utc: boolean): string {
@@ -23,8 +43,11 @@ export function timestampText(ticks: bigint, digits: number, utc: boolean): stri
     return ticks > 0n ? 'infinity' : '-infinity';
   const unit = 10n ** BigInt(digits);
   const fraction = ((ticks % unit) + unit) % unit;
-  const seconds = new Date(Number((ticks - fraction) / unit) * 1000).toISOString().slice(0, -5);
-  return `${seconds}${fraction ? `.${`${fraction}`.padStart(digits, '0')}` : ''}${utc ? 'Z' : ''}`;
+  const seconds = Number((ticks - fraction) / unit);
+  const days = Math.floor(seconds / DAY_SECONDS);
+  const rest = seconds - days * DAY_SECONDS;
+  const time = `${twoDigits(rest / 3600)}:${twoDigits((rest / 60) % 60)}:${twoDigits(rest % 60)}`;
+  return `${isoDate(days)}T${time}${fraction ? `.${`${fraction}`.padStart(digits, '0')}` : ''}${utc ? 'Z' : ''}`;
 }
 
 /** Undefined if 64 bits of such units cannot hold the timestamp. */

@@ -30,7 +30,7 @@ export class LevelReader {
   /** A row with a problem has the level ''. */
   read(block: Block): string[] {
     if (this.levels.size > REMEMBERED_CELLS) this.levels.clear();
-    return Array.from(block.columns[this.predictor.column], (cell, row) => {
+    return Array.from(block.columns[this.predictor.column]).map((cell, row) => {
       if (block.faults?.has(row)) return '';
       let level = this.levels.get(cell);
       if (level === undefined) {

@@ -125,5 +125,10 @@ export class NumberReader {
 function copyNumbers(cells: ArrayLike<Cell>, values: Float64Array, stride: number): void {
   const { length } = cells;
   if (cells instanceof Float64Array) for (let row = 0; row < length; row++) values[row * stride] = cells[row];
-  else for (let row = 0; row < length; row++) values[row * stride] = Number(cells[row]);
+  else if (cells instanceof BigInt64Array) {
+    // By halves, as reading a bigint allocates one.
+    const halves = new Int32Array(cells.buffer, cells.byteOffset, 2 * length);
+    for (let row = 0; row < length; row++)
+      values[row * stride] = halves[2 * row + 1] * 2 ** 32 + (halves[2 * row] >>> 0);
+  } else for (let row = 0; row < length; row++) values[row * stride] = Number(cells[row]);
 }

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, it } from 'vitest';
-import { openTable } from '../../src/table/index.js';
+import { openTable, readRows } from '../../src/table/index.js';
 import { cellsOf, csvOf, fixture, open, partsOf, written } from './support.js';
 import { numberRows, workbookOf } from './workbook.js';
 
@@ -186,6 +186,28 @@ it.each(['arrow', 'parquet'])('keeps columns of one name, and INT96 times in 999
     ['x', 'p', '9999-12-31T00:00:00'],
     ['y', 'q', '2021-03-04T05:06:07.000008'],
   ]);
+});
+
+it.each([
+  ['DOUBLE', undefined, [0.1, -2]],
+  ['INT32', undefined, [-(2 ** 31), 7]],
+  ['INT32', 'UINT_32', [2 ** 32 - 1, 7]],
+  ['INT64', undefined, [-(2n ** 53n) - 1n, 2n ** 40n + 2n ** 31n]],
+  ['INT64', 'UINT_64', [2n ** 64n - 1n, 7n]],
+])('keeps the values of a %s %s column that has a dictionary', async (type, converted_type, values) => {
+  const data = [...values, ...values];
+  const file = parquetWriteBuffer({
+    columnData: [{ name: 'a', data, encoding: 'RLE_DICTIONARY' }],
+    schema: [
+      { name: 'root', num_children: 1 },
+      { name: 'a', type, converted_type, repetition_type: 'OPTIONAL' },
+    ],
+  });
+  expect((await cellsOf(await open(file))).flat()).toEqual(['a', ...data]);
+  const [{ predictors }] = await Array.fromAsync(
+    readRows(await open(file), { predictors: [{ column: 0, kind: 'numbers' }] }),
+  );
+  expect([...predictors.a]).toEqual(data.map(Number));
 });
 
 it('reads a row group in windows, whose ends fall within its pages', async () => {

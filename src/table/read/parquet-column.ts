@@ -1,8 +1,9 @@
-import { type ColumnData, type Compressors, type FileMetaData, parquetRead } from 'hyparquet';
+import { type ColumnData, type Compressors, type FileMetaData, parquetRead, type SchemaElement } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { joinCells } from '../blocks.js';
 import type { Cells } from '../types.js';
 import { expectSound } from './format.js';
+import { isUnsigned } from './parquet-types.js';
 
 /** Some rows of one column. */
 export interface ColumnRequest {
@@ -15,6 +16,13 @@ export interface ColumnRequest {
   rowStart: number;
   rowEnd: number;
 }
+
+const ARRAY_TYPES: Record<string, new (values: never[]) => Cells> = {
+  DOUBLE: Float64Array,
+  FLOAT: Float32Array,
+  INT32: Int32Array,
+  INT64: BigInt64Array,
+};
 
 const parsers = { timestampFromNanoseconds: (nanoseconds: bigint) => nanoseconds };
 
@@ -29,6 +37,13 @@ function compressorsUpTo(most: number): Compressors {
       },
     ]),
   );
+}
+
+/** The library gives a page that has a dictionary as a plain array. A typed one is many times faster to hand over and to read. */
+function typedIfNumbers(cells: Cells, element: SchemaElement): Cells {
+  const ArrayType = isUnsigned(element) ? undefined : ARRAY_TYPES[element.type ?? ''];
+  if (!ArrayType || !Array.isArray(cells)) return cells;
+  return cells.includes(null) || cells.includes(undefined) ? cells : new ArrayType(cells as never[]);
 }
 
 export async function decodeColumn({ bytes, offset, unpackedSize, ...selection }: ColumnRequest): Promise<Cells> {
@@ -47,11 +62,13 @@ export async function decodeColumn({ bytes, offset, unpackedSize, ...selection }
   });
   const end = chunks.at(-1)?.rowEnd ?? 0;
   expectSound(end >= rowEnd && end <= metadata.num_rows, 'a column has the wrong number of values');
-  const all = joinCells(chunks.map(({ columnData }) => columnData as Cells));
+  const [, element, ...members] = metadata.schema;
+  const isNested = members.length > 0 || element.repetition_type === 'REPEATED';
+  const pages = chunks.map(({ columnData }) => columnData as Cells);
+  const all = joinCells(isNested ? pages : pages.map((page) => typedIfNumbers(page, element)));
   // A copy, as a view would hold on to all the column's bytes.
   const cells = all.slice(rowStart - chunks[0].rowStart, rowEnd - chunks[0].rowStart);
   // The library gives undefined for an absent list or record, and for a number that its dictionary lacks.
-  const isNested = metadata.schema.length > 2;
   expectSound(isNested || !Array.isArray(cells) || !cells.includes(undefined), 'a value is not in its dictionary');
   return cells;
 }

@@ -8,6 +8,11 @@ const PHYSICAL_TYPES = { BOOLEAN: 'boolean', FLOAT: 'float32', DOUBLE: 'float64'
 
 const kindOf = ({ logical_type, converted_type }: SchemaElement): string => logical_type?.type ?? converted_type ?? '';
 
+export function isUnsigned(element: SchemaElement): boolean {
+  const { logical_type: logical } = element;
+  return logical?.type === 'INTEGER' ? !logical.isSigned : kindOf(element).startsWith('UINT');
+}
+
 /** The element as the library is to decode it: as bare numbers or bytes, where its own conversion would round. */
 export function exactElement(element: SchemaElement): SchemaElement {
   const { converted_type, logical_type, ...bare } = element;
@@ -30,7 +35,7 @@ function leafType(element: SchemaElement): ValueType {
   const { type, logical_type: logical } = element;
   const kind = kindOf(element);
   const digits = logical && 'unit' in logical ? DIGITS[logical.unit] : kind.endsWith('MILLIS') ? 3 : 6;
-  const unsigned = logical?.type === 'INTEGER' ? !logical.isSigned : kind.startsWith('UINT');
+  const unsigned = isUnsigned(element);
   if (kind === 'DECIMAL') return types.decimal(logical?.type === 'DECIMAL' ? logical.scale : (element.scale ?? 0));
   if (kind === 'DATE') return types.date;
   if (kind.startsWith('TIMESTAMP'))

@@ -23,9 +23,9 @@ import { exactElement, parquetType } from './parquet-types.js';
 import { cellsOf } from './value-types.js';
 
 /** A larger row group is decoded in windows. Each reads the group's bytes again, so their number is bounded. */
-const [WINDOW_ROWS, MOST_WINDOWS] = [2 ** 17, 16];
+const [WINDOW_ROWS, MOST_WINDOWS] = [2 ** 18, 16];
 
-/** Unless a row group has more values than this, several of its columns are read at once, and before they are needed. */
+/** Several columns are read at once, and before they are needed. A row group of more values saves memory instead. */
 const [MANY_VALUES, COLUMNS_AT_ONCE] = [2 ** 24, 8];
 
 interface Window {
@@ -39,9 +39,9 @@ const elementsOf = ({ element, children }: SchemaTree): SchemaElement[] => [
   ...children.flatMap(elementsOf),
 ];
 
-function windowsOf(group: RowGroup): Window[] {
+function windowsOf(group: RowGroup, least: number): Window[] {
   const rows = Number(group.num_rows);
-  const size = Math.max(WINDOW_ROWS, Math.ceil(rows / MOST_WINDOWS));
+  const size = Math.max(least, Math.ceil(rows / MOST_WINDOWS));
   return Array.from({ length: Math.ceil(rows / size) }, (_, i) => ({
     group,
     rowStart: i * size,
@@ -107,7 +107,9 @@ export async function readParquet(input: Input): Promise<FileContent> {
 
   async function* blocks(): AsyncGenerator<Block> {
     const [step, decoder] = [rowsPerBlock(trees.length), new ColumnDecoder()];
-    const windows = metadata.row_groups.flatMap(windowsOf).values();
+    const windows = metadata.row_groups
+      .flatMap((group) => windowsOf(group, isLarge ? WINDOW_ROWS / 2 : WINDOW_ROWS))
+      .values();
     const readNext = async (): Promise<Cells[] | undefined> => {
       const { value } = windows.next();
       return value && readWindow(value, decoder);

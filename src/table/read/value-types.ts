@@ -13,7 +13,12 @@ export interface ValueType {
 
 export function cellsOf({ cellOf }: ValueType, values: ArrayLike<unknown>): Cells {
   if (!cellOf) return values as Cells;
-  return Array.from(values, (value) => (value === null || value === undefined ? null : cellOf(value as never)));
+  const cells = new Array<Cell>(values.length);
+  for (let row = 0; row < cells.length; row++) {
+    const value = values[row];
+    cells[row] = value === null || value === undefined ? null : cellOf(value as never);
+  }
+  return cells;
 }
 
 function jsonOf(type: ValueType, value: unknown): string {

@@ -25,9 +25,11 @@ const encoder = new TextEncoder();
 export function textBuffers(cells: Cell[]): { data: Uint8Array; valueOffsets: Int32Array } {
   const all = cells.join('');
   const [data, valueOffsets] = [encoder.encode(all), new Int32Array(cells.length + 1)];
+  const isAscii = data.length === all.length;
   for (let row = 0; row < cells.length; row++) {
     const text = (cells[row] ?? '') as string;
-    valueOffsets[row + 1] = valueOffsets[row] + (data.length === all.length ? text : encoder.encode(text)).length;
+    const start = valueOffsets[row];
+    valueOffsets[row + 1] = start + (isAscii ? text.length : encoder.encodeInto(text, data.subarray(start)).written);
   }
   return { data, valueOffsets };
 }
