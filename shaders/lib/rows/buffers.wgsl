@@ -25,6 +25,7 @@ fn indexIn_$name(row: u32, part: u32) -> u32 {
 fn readAt_$name(at: u32) -> u32 {
 #if F16_$name
   let word = $name[at >> 1u];
+  // The product moves the lower half up.
   return widenHalf(select(word * 0x10000u, word, (at & 1u) == 1u));
 #else
   return $name[at];
