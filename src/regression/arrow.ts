@@ -155,11 +155,11 @@ export class ArrowFactor extends Triangle {
     return terms;
   }
 
-  /** L⁻¹ z for one row, which keeps to the row's slots. */
-  whitenRow(group: number, z: Float64Array, at = 0): void {
+  /** L⁻¹ z for one row, which keeps to the row's slots. It eliminates those before `end`. */
+  whitenRow(group: number, z: Float64Array, at = 0, end = this.layout.width): void {
     const { entries, layout } = this;
     const { width } = layout;
-    for (let slot = 0; slot < width; slot++) {
+    for (let slot = 0; slot < end; slot++) {
       const column = layout.termAt(group, slot) * width;
       const value = entries[column + slot] === 0 ? 0 : z[at + slot] / entries[column + slot];
       z[at + slot] = value;

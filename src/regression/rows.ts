@@ -55,36 +55,27 @@ export function denseTerms(z: Float64Array, width: number): Terms {
   return { layout: Layout.dense(width), length: z.length / width, groups: new Int32Array(z.length / width), z };
 }
 
-// The functions below take most of a large fit's time. They work on four rows of one group at once, which share their loads.
+// The functions below take most of a large fit's time. They work on four rows at once, which share the loads of the shared terms.
 
-function startsFour({ length, groups }: Terms, row: number): boolean {
-  return (
-    row + 3 < length &&
-    groups[row] === groups[row + 1] &&
-    groups[row] === groups[row + 2] &&
-    groups[row] === groups[row + 3]
-  );
-}
+/** The rows from this one on are too few to be taken four at once. */
+const tailOf = (length: number): number => length - (length % 4);
 
 /** Σ weight × z zᵀ, added to `gram` if it is given. */
 export function gramOf(terms: Terms, weights: Float64Array, gram = new ArrowMatrix(terms.layout)): ArrowMatrix {
   const { layout, length, groups, z } = terms;
-  const [{ width }, { entries }] = [layout, gram];
-  for (let row = 0; row < length; row++) {
-    if (!startsFour(terms, row)) {
-      gram.addOuter(groups[row], z, row * width, weights[row]);
-      continue;
-    }
-    for (let slot = 0, from = row * width, end = from + width; slot < width; slot++, from++) {
+  const [{ width, local, offset }, { entries }, tail] = [layout, gram, tailOf(length)];
+  for (let row = local > 0 ? 0 : tail; row < length; row++)
+    gram.addOuter(groups[row], z, row * width, weights[row], 0, row < tail ? local : width);
+  for (let row = 0; row < tail; row += 4) {
+    for (let slot = local, from = row * width + local, end = (row + 1) * width; slot < width; slot++, from++) {
       const first = weights[row] * z[from];
       const second = weights[row + 1] * z[from + width];
       const third = weights[row + 2] * z[from + 2 * width];
       const fourth = weights[row + 3] * z[from + 3 * width];
       if (first === 0 && second === 0 && third === 0 && fourth === 0) continue;
-      for (let at = from, to = layout.termAt(groups[row], slot) * width + slot; at < end; at++, to++)
+      for (let at = from, to = (slot + offset) * width + slot; at < end; at++, to++)
         entries[to] += first * z[at] + second * z[at + width] + third * z[at + 2 * width] + fourth * z[at + 3 * width];
     }
-    row += 3;
   }
   return gram;
 }
@@ -96,15 +87,14 @@ export function whitened<Some extends Terms>(
   into: Float64Array = new Float64Array(terms.z.length),
 ): Some {
   const { layout, length, groups } = terms;
-  const [{ width }, { entries }, z] = [layout, factor, into.subarray(0, terms.z.length)];
+  const [{ width, local, offset }, { entries }, tail] = [layout, factor, tailOf(length)];
+  const z = into.subarray(0, terms.z.length);
   z.set(terms.z);
-  for (let row = 0; row < length; row++) {
-    if (!startsFour(terms, row)) {
-      factor.whitenRow(groups[row], z, row * width);
-      continue;
-    }
-    for (let slot = 0, from = row * width, end = from + width; slot < width; slot++, from++) {
-      const diagonal = layout.termAt(groups[row], slot) * width + slot;
+  for (let row = local > 0 ? 0 : tail; row < length; row++)
+    factor.whitenRow(groups[row], z, row * width, row < tail ? local : width);
+  for (let row = 0; row < tail; row += 4) {
+    for (let slot = local, from = row * width + local, end = (row + 1) * width; slot < width; slot++, from++) {
+      const diagonal = (slot + offset) * width + slot;
       const scale = entries[diagonal] === 0 ? 0 : 1 / entries[diagonal];
       const first = scale * z[from];
       const second = scale * z[from + width];
@@ -122,7 +112,6 @@ export function whitened<Some extends Terms>(
         z[at + 3 * width] -= entry * fourth;
       }
     }
-    row += 3;
   }
   return { ...terms, z };
 }
@@ -144,13 +133,15 @@ export function times(terms: Terms, coefficients: Float64Array, into?: Float64Ar
   const { size, width, local, offset } = layout;
   const parts = coefficients.length / size;
   const products = into?.subarray(0, length * parts) ?? new Float64Array(length * parts);
-  for (let row = 0; row < length; row++) {
-    if (!startsFour(terms, row)) {
-      for (let part = 0; part < parts; part++)
-        products[row * parts + part] = layout.dot(groups[row], z, row * width, coefficients, part * size);
-      continue;
-    }
-    const own = groups[row] * local;
+  const tail = tailOf(length);
+  for (let row = tail; row < length; row++)
+    for (let part = 0; part < parts; part++)
+      products[row * parts + part] = layout.dot(groups[row], z, row * width, coefficients, part * size);
+  for (let row = 0; row < tail; row += 4) {
+    const own0 = groups[row] * local;
+    const own1 = groups[row + 1] * local;
+    const own2 = groups[row + 2] * local;
+    const own3 = groups[row + 3] * local;
     // Two parts at a time. An odd last one is worked out twice.
     for (let part = 0, at = row * parts; part < parts; part += 2, at += 2) {
       const next = part + 1 < parts ? 1 : 0;
@@ -162,8 +153,20 @@ export function times(terms: Terms, coefficients: Float64Array, into?: Float64Ar
       let b1 = 0;
       let b2 = 0;
       let b3 = 0;
-      for (let slot = 0, from = row * width; slot < width; slot++, from++) {
-        const term = part * size + slot + (slot < local ? own : offset);
+      for (let slot = 0, from = row * width; slot < local; slot++, from++) {
+        const a = part * size + slot;
+        const b = a + next * size;
+        a0 += coefficients[a + own0] * z[from];
+        b0 += coefficients[b + own0] * z[from];
+        a1 += coefficients[a + own1] * z[from + width];
+        b1 += coefficients[b + own1] * z[from + width];
+        a2 += coefficients[a + own2] * z[from + 2 * width];
+        b2 += coefficients[b + own2] * z[from + 2 * width];
+        a3 += coefficients[a + own3] * z[from + 3 * width];
+        b3 += coefficients[b + own3] * z[from + 3 * width];
+      }
+      for (let slot = local, from = row * width + local; slot < width; slot++, from++) {
+        const term = part * size + slot + offset;
         const a = coefficients[term];
         const b = coefficients[term + next * size];
         a0 += a * z[from];
@@ -184,7 +187,6 @@ export function times(terms: Terms, coefficients: Float64Array, into?: Float64Ar
       products[at + next + 2 * parts] = b2;
       products[at + next + 3 * parts] = b3;
     }
-    row += 3;
   }
   return products;
 }
@@ -194,13 +196,15 @@ export function addTransposed(terms: Terms, values: Float64Array, sums: Float64A
   const { layout, length, groups, z } = terms;
   const { size, width, local, offset } = layout;
   const parts = sums.length / size;
-  for (let row = 0; row < length; row++) {
-    if (!startsFour(terms, row)) {
-      for (let part = 0; part < parts; part++)
-        layout.add(groups[row], z, row * width, values[row * parts + part], sums, part * size);
-      continue;
+  const tail = tailOf(length);
+  for (let row = local > 0 ? 0 : tail; row < length; row++) {
+    for (let slot = 0, end = row < tail ? local : width; slot < end; slot++) {
+      const value = z[row * width + slot];
+      for (let part = 0, to = layout.termAt(groups[row], slot); part < parts; part++, to += size)
+        sums[to] += value * values[row * parts + part];
     }
-    const own = groups[row] * local;
+  }
+  for (let row = 0; row < tail; row += 4) {
     // Two parts at a time. An odd last one has a partner of zeros.
     for (let part = 0, at = row * parts; part < parts; part += 2, at += 2) {
       const next = part + 1 < parts ? 1 : 0;
@@ -212,8 +216,8 @@ export function addTransposed(terms: Terms, values: Float64Array, sums: Float64A
       const b1 = next * values[at + next + parts];
       const b2 = next * values[at + next + 2 * parts];
       const b3 = next * values[at + next + 3 * parts];
-      for (let slot = 0, from = row * width; slot < width; slot++, from++) {
-        const term = part * size + slot + (slot < local ? own : offset);
+      for (let slot = local, from = row * width + local; slot < width; slot++, from++) {
+        const term = part * size + slot + offset;
         const z0 = z[from];
         const z1 = z[from + width];
         const z2 = z[from + 2 * width];
@@ -222,7 +226,6 @@ export function addTransposed(terms: Terms, values: Float64Array, sums: Float64A
         sums[term + next * size] += b0 * z0 + b1 * z1 + b2 * z2 + b3 * z3;
       }
     }
-    row += 3;
   }
   return sums;
 }
