@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Distributions } from '../index.js';
-import type { Data, Model, Outliers, PassOptions, Prediction } from '../regression/index.js';
+import type { Data, Model, OutlierOptions, Outliers, Prediction } from '../regression/index.js';
 import { counted } from '../util/wording.js';
 import type { Expected } from './input.js';
 import { aboutFile, isFilePath } from './paths.js';
@@ -47,7 +47,7 @@ export class AppliedModel {
     return prediction;
   }
 
-  outliersOf(rows: Values, options: PassOptions): Promise<Outliers> {
+  outliersOf(rows: Values, options: OutlierOptions): Promise<Outliers> {
     return this.library.outliers(
       this.model,
       { ...dataOf(rows), x: rows.x },

@@ -7,6 +7,9 @@ import { widened } from './engines.js';
 import { AppliedModel, regression } from './models.js';
 import { isOfEngine, type Output } from './outputs.js';
 
+/** The summary names so many rows. */
+export const MOST_UNUSUAL = 5;
+
 /** Where each row's distribution comes from: a model, one lambda for all rows, or the rows' own parameters. */
 export type Source = AppliedModel | { parts: number; lambda: number[] | undefined };
 
@@ -16,7 +19,7 @@ export type Values = Pick<Rows, 'length' | 'x' | 'lambda' | 'eta' | 'predictors'
 export interface Results {
   /** For each output in turn; two for an interval. */
   values: Float64Array[];
-  /** For rows with shares. */
+  /** For rows with shares: of the most unusual, or of all if they are among the outputs. */
   outliers: Outliers | undefined;
 }
 
@@ -37,6 +40,15 @@ function distributionsOf(source: Source, rows: Values): Distributions {
   return rows.eta.length > 0 ? { parts, eta: rows.eta } : { parts, lambda };
 }
 
+/**
+ * They come from the same pass as the likelihood, unless one row's serve for all. A model of format version 1 has only its
+ * distributions to go by.
+ */
+function momentsForOutliers(source: Source): ('mean' | 'variance')[] {
+  if (source instanceof AppliedModel) return source.model.outliers ? ['mean'] : ['mean', 'variance'];
+  return source.lambda ? [] : ['mean', 'variance'];
+}
+
 export async function resultsFor(
   rows: Values,
   hasShares: boolean,
@@ -51,12 +63,13 @@ export async function resultsFor(
   const evaluated = outputs.filter(isOfEngine).filter((output) => output !== 'mean' || !prediction);
   const batch =
     evaluated.length > 0 ? { ...distributionsOf(source, rows), ...(hasShares && { x: rows.x }) } : undefined;
-  const results = batch && (await engine.evaluate(batch, evaluated, { close: true }));
+  const moments = hasShares ? momentsForOutliers(source) : [];
+  const results = batch && (await engine.evaluate(batch, [...new Set([...evaluated, ...moments])], { close: true }));
 
   let outliers: Outliers | undefined;
   if (hasShares && batch) {
-    // A model of format version 1 has only its distributions to go by.
-    const options = { close: true, engine };
+    const top = outputs.includes('outlierScore') || outputs.includes('outlierP') ? undefined : MOST_UNUSUAL;
+    const options = { close: true, engine, top, moments: moments.length > 0 ? results : undefined };
     outliers = await (applied?.model.outliers
       ? applied.outliersOf(rows, options)
       : (await regression()).distributionOutliers(batch, options));
@@ -68,7 +81,9 @@ export async function resultsFor(
   };
   const values = outputs.flatMap(
     (output) =>
-      (isOfEngine(output) ? (results?.[output] ?? prediction?.mean) : others[output]) as FloatArray[] | FloatArray,
+      (isOfEngine(output) ? (output === 'mean' && prediction?.mean) || results?.[output] : others[output]) as
+        | FloatArray[]
+        | FloatArray,
   );
   return { values: values.map(widened), outliers };
 }

@@ -4,9 +4,8 @@ import { type Rows, rowNamer, type Table } from '../table/index.js';
 import { counted, quoted } from '../util/wording.js';
 import { describeAdapter, FLOAT32_DIGITS } from './engines.js';
 import { aligned, figure } from './figures.js';
-import type { Results } from './results.js';
+import { MOST_UNUSUAL, type Results } from './results.js';
 
-const MOST_UNUSUAL = 5;
 const FLOAT64_DIGITS = 12;
 
 const percent = (share: number): string => `${figure(100 * share, 3)}%`;
@@ -25,17 +24,19 @@ export class ScoreSummary {
   }
 
   readonly add = (rows: Rows, { values: [logLikelihoods], outliers }: Results): void => {
-    const { score, p, part, observed, expected } = outliers as Outliers;
+    const { row, score, p, part, observed, expected } = outliers as Outliers;
     let sum = 0;
     let bar = this.unusual[MOST_UNUSUAL - 1]?.score ?? -1;
     for (let i = 0; i < rows.length; i++) {
       sum += logLikelihoods[i];
       if (logLikelihoods[i] === -Infinity) this.impossible++;
+    }
+    for (let i = 0; i < row.length; i++) {
       if (!(score[i] > bar)) continue;
       const cause = `${quoted(this.partNames[part[i]])} is ${percent(observed[i])}, expected ${percent(expected[i])}`;
       this.unusual.push({
         score: score[i],
-        cells: [figure(score[i], 3), figure(p[i], 2), `${this.nameOf(rows, i)}: ${cause}`],
+        cells: [figure(score[i], 3), figure(p[i], 2), `${this.nameOf(rows, row[i])}: ${cause}`],
       });
       this.unusual.sort((a, b) => b.score - a.score || 0).splice(MOST_UNUSUAL);
       bar = this.unusual[MOST_UNUSUAL - 1]?.score ?? -1;

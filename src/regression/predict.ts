@@ -8,12 +8,11 @@ import { Design, type Terms, type Values } from './design/design.js';
 import { meanIntervals, type Points } from './inference/sandwich.js';
 import { holdLinear, holdPredictors } from './limits.js';
 import { etaOf, meansOf, momentsOf } from './links.js';
-import { shareAsFar } from './outliers/calibration.js';
-import { emptyOutliers } from './outliers/result.js';
-import { scorerOf } from './outliers/scatter.js';
+import { checkedMoment, checkTop, outliersBy } from './outliers/ranking.js';
+import { scatterJudge } from './outliers/scatter.js';
 import { times } from './rows.js';
 import { checkedShares, closedShares } from './shares.js';
-import type { Data, ExtrapolateOption, Model, Outliers, PassOptions, Prediction } from './types.js';
+import type { Data, ExtrapolateOption, Model, OutlierOptions, Outliers, PassOptions, Prediction } from './types.js';
 
 /** The engine takes logits that are up to 1e30 apart. */
 const LARGEST_LINEAR = 5e29;
@@ -199,30 +198,18 @@ export async function residuals<Values extends FloatArray = Float64Array>(
 export async function outliers(
   model: Model,
   data: NewData & Pick<Data, 'x'>,
-  options: Options = {},
+  options: OutlierOptions & ExtrapolateOption = {},
 ): Promise<Outliers> {
-  checkKeys('the options', options, OPTIONS);
-  const fitted = needs(model.outliers, 'outlier scores');
-  const [rows, x, parts] = [
-    new NewRows(model, data, options),
-    sharesIn(model, data, 'outliers', options.close),
-    model.parts.length,
-  ];
-  const [result, scoreAt] = [emptyOutliers(rows.length), scorerOf(fitted)];
+  checkKeys('the options', options, [...OPTIONS, 'top', 'moments']);
+  const [fitted, top, { moments }] = [needs(model.outliers, 'outlier scores'), checkTop(options.top), options];
+  const rows = moments ? undefined : new NewRows(model, data, options);
+  const x = sharesIn(model, data, 'outliers', options.close);
   return withContext(options.signal, async ({ cpu, pause }) => {
-    for (const { start, linear } of rows.blocks()) {
-      const { mean } = await meansOf(model.link, parts, linear, options.engine ?? cpu);
-      const shares = x.subarray(start);
-      for (let at = 0, row = start / parts; at < mean.length; at += parts, row++) {
-        const { score, part } = scoreAt(shares, mean, at);
-        result.score[row] = score;
-        result.p[row] = shareAsFar(fitted, score);
-        result.part[row] = part;
-        result.observed[row] = shares[at + part];
-        result.expected[row] = mean[at + part];
-      }
+    const mean = moments ? checkedMoment('mean', moments.mean, [x.length]) : new Float64Array(x.length);
+    for (const { start, linear } of rows?.blocks() ?? []) {
+      mean.set((await meansOf(model.link, model.parts.length, linear, options.engine ?? cpu)).mean, start);
       await pause();
     }
-    return result;
+    return outliersBy(scatterJudge(fitted, x, mean), top, pause);
   });
 }

@@ -270,8 +270,17 @@ export interface Prediction<Values extends FloatArray> {
   upper?: Float64Array;
 }
 
+export interface OutlierOptions extends PassOptions {
+  /** Give only so many rows: the most unusual, in order. */
+  top?: number | undefined;
+  /** The rows' moments, if they have been evaluated already. A model's score needs no variance. */
+  moments?: { mean: FloatArray; variance?: FloatArray | undefined } | undefined;
+}
+
 /** One value a row in each. */
 export interface Outliers {
+  /** The row's place in the data. */
+  row: Uint32Array;
   /** How far the row is from its expected composition. About 1 is ordinary. */
   score: Float64Array;
   /** The share of ordinary rows that are as far. */

@@ -82,3 +82,45 @@ it.each([3, 30])('finds nothing among equal rows of %i parts, and finds one row 
   const [odd, ...others] = await scored({ parts, x: x.with(1, 10) });
   expect([odd < 0.05, Math.min(...others) > 0.1]).toEqual([true, true]);
 });
+
+const manyRows = () => {
+  const random = new Random(3);
+  const [eta, x] = [random.floats(4 * 500, -3, 3), random.floats(4 * 500, 0, 1)].map((values) => [...values]);
+  return {
+    batch: { parts: 4, eta, x },
+    data: { parts: ['a', 'b', 'c', 'd'], x, predictors: { u: eta.slice(0, 500) } },
+  };
+};
+
+it.each([1, 5, 499, 1000])('gives the %i most unusual rows, as it would among all', async (top) => {
+  const { batch, data } = manyRows();
+  const model = await fit(data, { close: true });
+  for (const find of [(options) => distributionOutliers(batch, options), (options) => outliers(model, data, options)]) {
+    const all = await find({ close: true });
+    const rows = all.row.toSorted((a, b) => all.score[b] - all.score[a]).slice(0, top);
+    const picked = Object.entries(all).map(([name, values]) => [
+      name,
+      values.constructor.from(rows, (row) => values[row]),
+    ]);
+    expect(await find({ close: true, top })).toEqual(Object.fromEntries(picked));
+  }
+});
+
+it('puts the earlier of equally unusual rows first', async () => {
+  const x = [0.5, 0.5, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1];
+  expect([...(await distributionOutliers({ parts: 2, lambda: [1, 0], x }, { top: 3 })).row]).toEqual([0, 1, 3]);
+});
+
+it('takes moments that have been evaluated, and refuses those of other rows', async () => {
+  const { batch, data } = manyRows();
+  const [model, close] = [await fit(data, { close: true }), true];
+  const moments = await cpu.evaluate(batch, ['mean', 'variance'], { close });
+  expect(await distributionOutliers(batch, { close, moments })).toEqual(await distributionOutliers(batch, { close }));
+  const { mean } = await regression.predict(model, data, { close });
+  expect(await outliers(model, data, { close, moments: { mean } })).toEqual(await outliers(model, data, { close }));
+  await expect(outliers(model, data, { close, moments: { mean: mean.slice(4) } })).rejects.toThrow(
+    'moments.mean must hold 2000 values; got 1996.',
+  );
+  await expect(distributionOutliers(batch, { close, moments: { mean } })).rejects.toThrow(/moments.variance must/);
+  await expect(distributionOutliers(batch, { close, top: 0 })).rejects.toThrow(/top must be a whole number/);
+});

@@ -8,6 +8,7 @@ import { addTransposed, denseTerms, times } from '../rows.js';
 import type { Calibration, Scatter } from '../types.js';
 import { addMultiple, dot, indicesWhere, joined, rowOf, sumOf, takeRows } from '../vectors.js';
 import { calibrationOf, scoreReachedBy } from './calibration.js';
+import type { Judge } from './ranking.js';
 
 /** A share of 0 counts as this much of its mean, which keeps zeros ordinary. */
 const ZERO = 0.2;
@@ -212,15 +213,15 @@ function weightsOf(residuals: Float64Array, presence: Presence, counts: Float64A
 
 /** One wrong amount moves all the other shares alike, unless they are 0. So the median of those moves is taken out first. */
 function mostOutOfLine(
-  standardised: Float64Array,
-  scales: number[],
+  residuals: Float64Array,
+  { centres, scales }: Shape,
   x: Float64Array,
   start: number,
   scratch: Float64Array,
 ): number {
   let present = 0;
   for (let i = 0; i < scales.length; i++) {
-    scratch[i] = x[start + i] > 0 ? standardised[i] * scales[i] : Infinity;
+    scratch[i] = x[start + i] > 0 ? residuals[i] - centres[i] : Infinity;
     present += Number(x[start + i] > 0);
   }
   // Of two parts, neither can be told from the shift.
@@ -228,7 +229,7 @@ function mostOutOfLine(
   let part = 0;
   let worst = 0;
   for (let i = 0; i < scales.length; i++) {
-    const size = Math.abs(standardised[i] - (x[start + i] > 0 ? shift / scales[i] : 0));
+    const size = Math.abs(residuals[i] - centres[i] - (x[start + i] > 0 ? shift : 0)) / scales[i];
     if (size <= worst) continue;
     worst = size;
     part = i;
@@ -236,16 +237,20 @@ function mostOutOfLine(
   return part;
 }
 
-/** A function from a row of `x` and `mean`, by where it starts, to its score and the part that is most out of line. */
-export function scorerOf(
-  fitted: Scatter,
-): (x: Float64Array, mean: Float64Array, start: number) => { score: number; part: number } {
+export function scatterJudge(fitted: Scatter & Calibration, x: Float64Array, mean: Float64Array): Judge {
   const [distanceOf, offsets] = [distanceIn(fitted), Float64Array.from(fitted.offsets)];
-  const [residuals, scratch] = [0, 1].map(() => new Float64Array(offsets.length));
-  return (x, mean, start) => {
-    for (let part = 0; part < offsets.length; part++)
-      residuals[part] = logResidual(x[start + part], mean[start + part], offsets[part]);
-    return { score: distanceOf(residuals), part: mostOutOfLine(residuals, fitted.scales, x, start, scratch) };
+  const parts = offsets.length;
+  const [residuals, scratch] = [0, 1].map(() => new Float64Array(parts));
+  const residualsIn = (row: number): Float64Array => {
+    for (let part = 0, at = row * parts; part < parts; part++, at++)
+      residuals[part] = logResidual(x[at], mean[at], offsets[part]);
+    return residuals;
+  };
+  return {
+    ...{ parts, x, mean },
+    scoreOf: (row) => distanceOf(residualsIn(row)),
+    partOf: (row) => mostOutOfLine(residualsIn(row), fitted, x, row * parts, scratch),
+    calibrationOf: () => fitted,
   };
 }
 
