@@ -88,14 +88,11 @@ fn vectorBitsQuad(quad: u32) -> vec4u {
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
   takeTask(invocation);
-#if SECTIONS > 0
-  fillTile();
-#elif 2 > LANES
-  if (task.idle) {
+  if (mayLeave()) {
     return;
   }
-  // Spelt out, as a driver does not infer it.
-  task.idle = false;
+#if SECTIONS > 0
+  fillTile();
 #endif
 #if HAS_predictors
   formLogits();

@@ -78,8 +78,10 @@ fn findMisses(composition: Composition, quadrature: Quadrature) -> Misses {
 fn findDepths(composition: Composition, wanted: bool) {
   // A finished row stands still, so that its result does not depend on its neighbours.
   var moves = wanted;
+  var saddle = 1.0;
   for (var attempt = 0u; attempt < MAX_STEPS; attempt++) {
-    let quadrature = solveDepths(1.0);
+    let quadrature = solveDepths(saddle);
+    saddle = saddleNear(quadrature.contour);
     let misses = findMisses(composition, quadrature);
     moves = moves && misses.worst > max(CLOSE_ENOUGH, (f32(attempt) - CONVERGING_STEPS) * RISE_A_STEP);
     if (!anyRowWants(moves)) {
@@ -98,6 +100,9 @@ fn findDepths(composition: Composition, wanted: bool) {
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
   takeTask(invocation);
+  if (mayLeave()) {
+    return;
+  }
   let composition = readComposition(false);
   var rowStatus = composition.status;
 #if HAS_etaFromMean

@@ -55,10 +55,12 @@ fn main(invocation: Invocation) {
   let rowStatus = firstFault(extremes.status, readVector().status);
   // One loop for both rows, so that the solver is compiled once.
   var change = vec2f();
+  var saddle = guessSaddle(extremes);
   for (var side = 0u; side < 2u; side++) {
     tilted = side == 1u;
-    let logAboveTop = solveDepths(1.0).logAboveTop;
-    change = vec2f(logAboveTop, -leastDepth) - change;
+    let quadrature = solveDepths(saddle);
+    saddle = saddleNear(quadrature.contour);
+    change = vec2f(quadrature.logAboveTop, -leastDepth) - change;
   }
   storeStatus(rowStatus);
   storeValue_logMgf(bitcast<u32>(change.x + change.y), rowStatus);

@@ -26,6 +26,7 @@ export function rowConstants(
     // Unrolled, the loops for second moments would outgrow the registers.
     FEW_QUADS: rowQuads <= 4 && !secondOrder,
     RESIDENT: tiling.resident,
+    KEEPS_GAPS: tiling.keepsGaps,
     SECOND_ORDER: secondOrder,
     ...ruleConstants(float32RuleFor(parts, secondOrder)),
     MAX_SPREAD,

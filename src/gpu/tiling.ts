@@ -7,6 +7,8 @@ export interface Tiling {
   shuffledLanes: number;
   /** Whether a thread keeps its gaps in registers, instead of reading its parts again in each pass. */
   resident: boolean;
+  /** Whether it keeps them at all: if not in registers, then in private memory. */
+  keepsGaps: boolean;
   /** Whether a workgroup's rows pass through its own memory, the tile. */
   tiled: boolean;
   /** In a workgroup. */
@@ -17,10 +19,14 @@ export interface Tiling {
 export interface TilingPolicy {
   /** In a workgroup, unless a row takes more or their tile would not fit. */
   threads: number;
+  /** In a workgroup whose rows have several threads each, if that should be fewer. */
+  sharingThreads?: number;
   /** A row gets more threads until each has at most so many parts. */
   partsPerThread: number;
   /** The most parts that a thread keeps in registers. */
   residentParts: number;
+  /** The most whose gaps it keeps in private memory. */
+  privateParts: number;
   /** The most groups of four parts in a block, which is unrolled. Past 8, its product could leave the range of float32. */
   quadsPerBlock: number;
   /** The most lanes that use subgroup shuffles, where the device's subgroups are that large. */
@@ -36,17 +42,20 @@ export const HARDWARE_POLICY: TilingPolicy = {
   threads: 64,
   partsPerThread: 32,
   residentParts: 32,
+  privateParts: 0,
   quadsPerBlock: 4,
   shuffledLanes: 128,
   tileParts: 1024,
   scatteredParts: 128,
 };
 
-/** On a software adapter, barriers, loads and long shaders are slow. Longer runs than 512 parts would cost a thread's sums their accuracy. */
+/** On a software adapter, barriers, idle threads, loads and long shaders are slow. Longer runs than 512 parts would cost a thread's sums their accuracy. */
 export const SOFTWARE_POLICY: TilingPolicy = {
   threads: 64,
+  sharingThreads: 8,
   partsPerThread: 512,
   residentParts: 64,
+  privateParts: 512,
   quadsPerBlock: 4,
   shuffledLanes: 128,
   tileParts: 0,
@@ -82,7 +91,7 @@ export function tilingFor(parts: number, policy: TilingPolicy, sections = 0): Ti
   const resident = 4 * needed <= policy.residentParts;
   const blocks = needed <= MAX_QUADS ? 1 : Math.ceil(needed / policy.quadsPerBlock);
   const tiled = wantsTile && resident && blocks === 1 && lanes <= MIN_THREADS;
-  let threads = Math.max(lanes, policy.threads);
+  let threads = Math.max(lanes, (lanes > 1 && policy.sharingThreads) || policy.threads);
   while (tiled && threads > MIN_THREADS && workgroupBytes(parts, { threads, lanes }, sections) > WORKGROUP_BYTES)
     threads /= 2;
   return {
@@ -91,6 +100,7 @@ export function tilingFor(parts: number, policy: TilingPolicy, sections = 0): Ti
     blocks,
     quads: Math.ceil(needed / blocks),
     resident,
+    keepsGaps: resident || 4 * needed <= policy.privateParts,
     tiled,
     threads,
   };

@@ -1,23 +1,23 @@
-// Supplies gapQuad(quad), from registers if the thread's gaps fit there.
+// Supplies gapQuad(quad), without reading the row again if the thread keeps its gaps.
 // Needs from its importer: freshGapQuad(quad).
 #import rows/lanes
 
-#if RESIDENT
-var<private> residentGaps: array<vec4f, ROW_QUADS>;
+#if KEEPS_GAPS
+var<private> keptGaps: array<vec4f, ROW_QUADS>;
 #endif
 
 // gapQuad works once this has run.
 fn keepGaps() {
-#if RESIDENT
-  @unroll for (var quad = 0u; quad < ROW_QUADS; quad++) {
-    residentGaps[quad] = freshGapQuad(quad);
+#if KEEPS_GAPS
+  @unroll(RESIDENT) for (var quad = 0u; quad < ROW_QUADS; quad++) {
+    keptGaps[quad] = freshGapQuad(quad);
   }
 #endif
 }
 
 fn gapQuad(quad: u32) -> vec4f {
-#if RESIDENT
-  return residentGaps[quad];
+#if KEEPS_GAPS
+  return keptGaps[quad];
 #else
   return freshGapQuad(quad);
 #endif

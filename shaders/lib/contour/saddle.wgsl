@@ -72,3 +72,12 @@ fn placeContour(saddleGuess: f32) -> Contour {
   return Contour(saddle.shift + CENTRE * width, rise, vec2f(width, width * saddle.skew));
 #endif
 }
+
+// Where the search for a similar row's saddle can start.
+fn saddleNear(contour: Contour) -> f32 {
+#if RIGID_RULE
+  return 1.0;
+#else
+  return max(1.0, contour.shift - CENTRE * contour.scales.x);
+#endif
+}

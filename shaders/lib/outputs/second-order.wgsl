@@ -39,6 +39,8 @@ fn writeVariances(quadrature: Quadrature, topPart: u32, rowStatus: u32) {
 // The layers of the dispatch share the rows of the matrix. Each entry is computed once, so it is exactly symmetric.
 fn writeOffDiagonal(solution: Solution, rowStatus: u32) {
   let quadrature = solution.quadrature;
+  let start = indexIn_covariance(task.row, 0u);
+  let step = partStep_covariance();
   for (var part = task.layer; part < PARTS && !task.idle; part += LAYERS) {
     let weight = presentWeightsAt(quadrature.contour.shift, vec4f(gapOfPart(solution.highest, part))).x;
     let crossed = crossOfPart(quadrature, weight);
@@ -46,9 +48,9 @@ fn writeOffDiagonal(solution: Solution, rowStatus: u32) {
       let others = partsOf(quad);
       let bits = bitcast<vec4u>(crossesAt(crossed, weightQuad(quadrature, quad))) | vec4u(poisonOf(rowStatus));
       @unroll for (var i = 0u; i < 4; i++) {
-        if (others[i] > part && others[i] < PARTS) {
-          write_covariance(task.row, part * PARTS + others[i], bits[i]);
-          write_covariance(task.row, others[i] * PARTS + part, bits[i]);
+        if ((others[i] > part) & (others[i] < PARTS)) {
+          writeAt_covariance(start + step * (part * PARTS + others[i]), bits[i]);
+          writeAt_covariance(start + step * (others[i] * PARTS + part), bits[i]);
         }
       }
     }

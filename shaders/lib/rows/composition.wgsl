@@ -91,8 +91,8 @@ fn shareQuad(composition: Composition, quad: u32) -> vec4f {
 
 // As shareQuad, but a share that underflows stays above 0, as its part is present.
 fn presentShareBits(composition: Composition, quad: u32) -> vec4u {
-  let least = select(vec4u(u32(SMALLEST_NORMAL_BITS)), vec4u(), xQuad(quad) == vec4u());
-  return max(bitcast<vec4u>(shareQuad(composition, quad)), least);
+  let least = select(vec4i(SMALLEST_NORMAL_BITS), vec4i(), xQuad(quad) == vec4u());
+  return vec4u(max(bitcast<vec4i>(shareQuad(composition, quad)), least));
 }
 
 // x − mean, the gradient of the log-likelihood in the logits.

@@ -8,21 +8,27 @@ fn magnitudesOf(bits: vec4u) -> vec4i {
   return vec4i(bits & vec4u(~SIGN_BIT));
 }
 
-fn coefficientQuad(term: u32, quad: u32) -> vec4u {
-  let at = indexIn_coefficients(0u, term * PARTS) + clampedPartsOf(quad) * partStep_coefficients();
-  return vec4u(readAt_coefficients(at.x), readAt_coefficients(at.y), readAt_coefficients(at.z), readAt_coefficients(at.w));
+fn coefficientQuad(first: u32, term: u32, quad: u32) -> vec4u {
+  let at = first + (term * PARTS + clampedPartsOf(quad)) * partStep_coefficients();
+  var bits = vec4u();
+  @unroll for (var i = 0u; i < 4; i++) {
+    bits[i] = select(readAt_coefficients(at[i]), 0u, isSurelyPadding(quad)[i]);
+  }
+  return bits;
 }
 
 fn formLogits() {
+  let firstPredictor = indexIn_predictors(task.row, 0u);
+  let firstCoefficient = indexIn_coefficients(0u, 0u);
   @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
     var logits = array<vec4f, QUADS>();
     // Arithmetic may lose a NaN, and −Infinity would read as an absent part, so the factors are checked by their bits.
     var largest = vec4i();
     @unroll(3 > TERMS) for (var term = 0u; term < TERMS; term++) {
-      let predictor = read_predictors(task.row, term);
+      let predictor = readAt_predictors(firstPredictor + term * partStep_predictors());
       largest = max(largest, magnitudesOf(vec4u(predictor)));
       @unroll for (var quad = 0u; quad < QUADS; quad++) {
-        let factors = coefficientQuad(term, block * QUADS + quad);
+        let factors = coefficientQuad(firstCoefficient, term, block * QUADS + quad);
         largest = max(largest, magnitudesOf(factors));
         logits[quad] += bitcast<f32>(predictor) * bitcast<vec4f>(factors);
       }

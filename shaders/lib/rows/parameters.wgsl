@@ -25,8 +25,11 @@ fn readExtremes() -> Extremes {
   @unroll(RESIDENT) for (var block = 0u; block < BLOCKS; block++) {
     @unroll for (var quad = 0u; quad < QUADS; quad++) {
       let bits = parameterQuad(block * QUADS + quad);
-      // An absent logit is below every other already.
-      let absentLowest = select(bits, vec4u(NEGATIVE_INFINITY_BITS), isAbsent(bits) & vec4(LAMBDA));
+#if LAMBDA
+      let absentLowest = select(bits, vec4u(NEGATIVE_INFINITY_BITS), isAbsent(bits));
+#else
+      let absentLowest = bits;
+#endif
       greatestSigned = max(greatestSigned, vec4i(absentLowest));
       least = min(least, absentLowest);
       greatest = max(greatest, select(bits, vec4u(), isAbsent(bits)));

@@ -1,5 +1,5 @@
 // Which row a thread works on.
-// Needs from its importer: the uniform `view`, with `idleRows`, the rows that the last workgroup has room for and does
+// Needs from its importer: the bindings, and the uniform `view`, with `idleRows`, the rows that the last workgroup has room for and does
 // not get. Unlike the number of rows it takes few values, so the host can reuse the uniform's buffer.
 #import rows/lanes
 
@@ -26,12 +26,35 @@ struct Task {
 
 var<private> task: Task;
 
+// SwiftShader finds a binding's length by a division at each access, unless a statement that always runs has found it before.
+// This is that statement. It can go when SwiftShader moves such work out of loops and branches.
+fn beyondEveryRow() -> u32 {
+  var beyond = THREADS;
+#if 1 > SECTIONS
+#for $name in BOUND
+  beyond |= arrayLength(&$name);
+#endfor
+#endif
+  return beyond;
+}
+
 fn takeTask(invocation: Invocation) {
   numberThread(invocation.index);
   let firstRow = invocation.group.x * (THREADS / LANES);
   let rows = THREADS / LANES - select(0u, view.idleRows, invocation.group.x + 1u == invocation.groups.x);
-  let row = thread >> firstTrailingBit(LANES);
+  let row = min(thread >> firstTrailingBit(LANES), beyondEveryRow());
   task = Task(firstRow + min(row, rows - 1u), row >= rows, select(0u, invocation.group.y, LAYERS > 1u), firstRow, rows);
+}
+
+// Whether the thread is idle and no other waits for it. A kernel that asks must then return, and its stores need no test.
+fn mayLeave() -> bool {
+#if SECTIONS > 0 || LANES > 1
+  return false;
+#else
+  let idle = task.idle;
+  task.idle = false;
+  return idle;
+#endif
 }
 
 fn storesParts() -> bool {
