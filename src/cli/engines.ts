@@ -5,8 +5,6 @@ import { filesIn } from './sources.js';
 
 export type Backend = 'auto' | 'webgpu' | 'cpu';
 
-export const FLOAT32_DIGITS = 7;
-
 /** A smaller file is done before a GPU is ready. */
 const GPU_FILE_BYTES = 2 ** 26;
 const PROBE_MS = 30_000;
@@ -49,11 +47,4 @@ export function describeAdapter(adapter: AdapterSummary | undefined): string {
   return adapter
     ? `webgpu, float32, on ${adapter.name}${adapter.software ? ' (a software adapter)' : ''}`
     : 'cpu, float64';
-}
-
-/** Without the digits that only come from widening a float32. */
-export function widened(values: FloatArray): Float64Array {
-  return values instanceof Float64Array
-    ? values
-    : Float64Array.from(values, (value) => Number(value.toPrecision(FLOAT32_DIGITS)));
 }

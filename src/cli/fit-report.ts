@@ -2,7 +2,7 @@ import type { Fit } from '../regression/index.js';
 import type { Content, Field } from '../table/index.js';
 import { counted } from '../util/wording.js';
 import { aligned, figure } from './figures.js';
-import { headingOf } from './outputs.js';
+import { headingOf } from './headings.js';
 
 const MOST_EFFECTS = 100;
 const MOST_SPREADS = 30;

@@ -12,8 +12,9 @@ import {
 } from './arguments.js';
 import { fitTable } from './fit.js';
 import { FORMATS } from './formats.js';
+import { headingOf, parseOutputs } from './headings.js';
 import { info } from './info.js';
-import { headingOf, type Output, PREDICT_OUTPUTS, parseOutputs, SCORE_OUTPUTS } from './outputs.js';
+import { type Output, PREDICT_OUTPUTS, SCORE_OUTPUTS } from './outputs.js';
 import { predict } from './predict.js';
 import { score } from './score.js';
 

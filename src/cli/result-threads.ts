@@ -13,12 +13,18 @@ const THREAD_FILE_BYTES = 2 ** 22;
 const MOST_THREADS = 4;
 const BLOCKS_PER_THREAD = 6;
 
+interface SetUp {
+  source: Exclude<Source, AppliedModel> | Pick<AppliedModel, 'model' | 'extrapolate'>;
+  /** The thread's share of the cores. */
+  cores: number;
+}
+
 export interface Request {
   rows: Values;
   hasShares: boolean;
   outputs: Output[];
   /** Sent with a thread's first rows only. */
-  source: Exclude<Source, AppliedModel> | Pick<AppliedModel, 'model' | 'extrapolate'> | undefined;
+  setUp: SetUp | undefined;
 }
 
 export interface Reply {
@@ -36,10 +42,12 @@ export interface Calculator {
 /** Computes blocks' results on the CPU's other cores, while the command's own thread reads and writes. */
 class ResultThreads implements Calculator {
   private readonly threads: Thread<Request, Reply>[];
+  private readonly coresEach: number;
   private readonly prepared = new WeakSet<object>();
 
   /** They start at once, to be ready for the first rows. */
-  constructor(count: number) {
+  constructor(count: number, cores: number) {
+    this.coresEach = Math.floor(cores / count);
     this.threads = Array.from({ length: count }, () => new Thread(import.meta.resolve('./thread.js')));
     for (const thread of this.threads) thread.start();
   }
@@ -59,7 +67,7 @@ class ResultThreads implements Calculator {
       rows: { length, x, lambda, eta, predictors },
       hasShares,
       outputs,
-      source: isNew ? plain : undefined,
+      setUp: isNew ? { source: plain, cores: this.coresEach } : undefined,
     });
     if (source instanceof AppliedModel) source.held += held;
     return results;
@@ -71,5 +79,5 @@ export function calculatorFor(engine: Engine<FloatArray>, paths: string[], isLig
   const cores = process.permission?.has('worker') === false ? 1 : availableParallelism();
   if (engine.adapter || cores === 1 || inputBytes(paths) < THREAD_FILE_BYTES)
     return { ahead: 0, resultsFor: (...request) => resultsFor(...request, engine) };
-  return new ResultThreads(isLight ? 1 : Math.min(cores, MOST_THREADS));
+  return isLight ? new ResultThreads(1, 1) : new ResultThreads(Math.min(cores, MOST_THREADS), cores);
 }

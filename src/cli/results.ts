@@ -3,9 +3,9 @@ import type { Distributions, Engine, FloatArray } from '../index.js';
 import type { ColumnError, Outliers } from '../regression/index.js';
 import type { Rows, Table } from '../table/index.js';
 import { quoted } from '../util/wording.js';
-import { widened } from './engines.js';
 import { AppliedModel, regression } from './models.js';
 import { isOfEngine, type Output } from './outputs.js';
+import { widened } from './precision.js';
 
 /** The summary names so many rows. */
 export const MOST_UNUSUAL = 5;

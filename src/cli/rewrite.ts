@@ -2,8 +2,9 @@
 import { addColumns, type Compute, type Rows, type Selection, writeTable } from '../table/index.js';
 import type { Backend } from './engines.js';
 import { formatOf, hasTypes, type OutputOptions } from './formats.js';
+import { headingsOf } from './headings.js';
 import type { Input, ReadingOptions } from './input.js';
-import { headingsOf, type Output } from './outputs.js';
+import type { Output } from './outputs.js';
 import { checkPaths, STANDARD_STREAM } from './paths.js';
 import type { Calculator } from './result-threads.js';
 import { placingFaults, type Results, type Source } from './results.js';

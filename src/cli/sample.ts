@@ -11,11 +11,12 @@ import {
 } from '../table/index.js';
 import { counted } from '../util/wording.js';
 import { parseLambda } from './arguments.js';
-import { describeAdapter, widened, withEngine } from './engines.js';
+import { describeAdapter, withEngine } from './engines.js';
 import { formatOf, hasTypes } from './formats.js';
 import { withInput } from './input.js';
 import { type AppliedModel, expectedBy, readModel } from './models.js';
 import { isFilePath } from './paths.js';
+import { widened } from './precision.js';
 import { Progress } from './progress.js';
 import { placingFaults } from './results.js';
 import { checkFiles, type TableOptions } from './rewrite.js';

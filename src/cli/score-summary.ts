@@ -2,8 +2,9 @@ import type { AdapterSummary } from '../index.js';
 import type { Outliers } from '../regression/index.js';
 import { type Rows, rowNamer, type Table } from '../table/index.js';
 import { counted, quoted } from '../util/wording.js';
-import { describeAdapter, FLOAT32_DIGITS } from './engines.js';
+import { describeAdapter } from './engines.js';
 import { aligned, figure } from './figures.js';
+import { FLOAT32_DIGITS } from './precision.js';
 import { MOST_UNUSUAL, type Results } from './results.js';
 
 const FLOAT64_DIGITS = 12;

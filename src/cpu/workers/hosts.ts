@@ -16,8 +16,12 @@ export function nodeModule<Name extends keyof NodeModules>(name: Name): NodeModu
   return globalThis.process?.getBuiltinModule?.(`node:${name}`) as NodeModules[Name] | undefined;
 }
 
+let cores: number | undefined;
+
+/** It is asked once, as Node reads several files to answer. */
 export function countCores(): number {
-  return nodeModule('os')?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
+  cores ??= nodeModule('os')?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
+  return cores;
 }
 
 /** Throws, or calls `onFailure`, where workers are missing or forbidden. The thread never keeps a process alive. */
