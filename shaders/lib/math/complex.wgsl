@@ -45,6 +45,7 @@ fn rescaled(value: Complex4, exponent: vec4f) -> Scaled4 {
   let octaves = max(bitcast<vec4i>(value.re) & vec4i(0x7f800000), bitcast<vec4i>(value.im) & vec4i(0x7f800000));
   let factor = bitcast<vec4f>(0x7f000000 - octaves);
   // atMost changes nothing. Without it, lavapipe takes minutes to copy the whole product to each later barrier.
+  // No report of that is known. It can go once lavapipe compiles long rows without subgroups in seconds.
   let scaled = Complex4(atMost(value.re * factor, 2.0), atMost(value.im * factor, 2.0));
   return Scaled4(scaled, exponent + (vec4f(octaves) * (1.0 / 8388608.0) - 127.0));
 }

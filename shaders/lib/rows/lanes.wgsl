@@ -21,7 +21,8 @@ var<workgroup> threadsNumbered: atomic<u32>;
 
 // A subgroup need not hold threads of neighbouring local_invocation_index, so each takes a run of numbers for itself.
 fn numberThread(indexInSubgroup: u32) {
-  // In a shader with no barrier, SwiftShader clears workgroup memory anew for each subgroup.
+  // In a shader with no barrier, SwiftShader clears workgroup memory anew for each subgroup. No report of that is known.
+  // The barrier and the counter can go once every browser has the built-in subgroup_id.
   workgroupBarrier();
   let threads = subgroupAdd(1u);
   var first = 0u;

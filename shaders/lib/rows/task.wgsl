@@ -26,8 +26,8 @@ struct Task {
 
 var<private> task: Task;
 
-// SwiftShader finds a binding's length by a division at each access, unless a statement that always runs has found it before.
-// This is that statement. It can go when SwiftShader moves such work out of loops and branches.
+// Every access is clamped to its binding's length (gpuweb/gpuweb#1202), which SwiftShader works out anew each time, unless a
+// statement that always runs has done so before. This is that statement. It can go once SwiftShader hoists such work.
 fn beyondEveryRow() -> u32 {
   var beyond = THREADS;
 #if 1 > SECTIONS
