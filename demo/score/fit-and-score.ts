@@ -69,7 +69,7 @@ async function scoreTable(whole: Table, model: Fit, choice: Choice): Promise<{ c
     async (rows) => {
       const data = { x: rows.x, predictors: rows.predictors };
       const { mean, logLikelihood = [] } = await predict(model, data, { close: true });
-      const found = await outliers(model, data, { close: true });
+      const found = await outliers(model, data, { close: true, moments: { mean } });
       keepUnusual(rows, found);
       return [found.score, found.p, logLikelihood, mean];
     },
