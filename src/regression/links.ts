@@ -7,6 +7,8 @@ export const LINKS: Link[] = ['canonical', 'logit'];
 /** The engine finds no logits for a smaller mean. */
 const SMALLEST_MEAN = 2e-30;
 
+const MOMENTS = ['mean', 'variance', 'logNormalizer'] as const;
+
 export interface Moments {
   mean: Float64Array;
   /** Each mean's derivative in its own linear predictor. Under the canonical link it is the CC's variance. */
@@ -47,9 +49,27 @@ function softmax(linear: Float64Array, parts: number): Moments {
 /** A row that overflows gets NaN. */
 export function momentsOf(link: Link, parts: number, linear: Float64Array): Moments {
   if (link === 'logit') return softmax(linear, parts);
-  const outputs = ['mean', 'variance', 'logNormalizer'] as const;
-  const { mean, variance, logNormalizer } = evaluateSync({ parts, eta: linear }, outputs, { onInvalid: 'nan' });
+  const { mean, variance, logNormalizer } = evaluateSync({ parts, eta: linear }, MOMENTS, { onInvalid: 'nan' });
   return { mean, slope: variance, logNormalizer };
+}
+
+/** The same into arrays that are given, on all of an engine's threads. */
+export async function writeMoments(
+  link: Link,
+  parts: number,
+  linear: Float64Array,
+  cpu: Engine<Float64Array>,
+  { mean, slope, logNormalizer }: Moments,
+): Promise<void> {
+  if (link === 'canonical') {
+    const into = { mean, variance: slope, logNormalizer };
+    await cpu.evaluate({ parts, eta: linear }, MOMENTS, { onInvalid: 'nan', into });
+    return;
+  }
+  const moments = softmax(linear, parts);
+  mean.set(moments.mean);
+  slope.set(moments.slope);
+  logNormalizer.set(moments.logNormalizer);
 }
 
 /** The same without the slopes, on any engine. It may write the means into `scratch`. */

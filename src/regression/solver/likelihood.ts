@@ -1,7 +1,7 @@
 // The objective of a fit: the CC's log-likelihood or, under the logit link, minus the cross-entropy; less the ridge's penalty.
 import type { Engine, FloatArray } from '../../index.js';
 import { BLOCK_VALUES } from '../context.js';
-import { lowerToZero, type Moments, meansOf, momentsOf } from '../links.js';
+import { lowerToZero, type Moments, meansOf, momentsOf, writeMoments } from '../links.js';
 import { addTransposed, meanShares, type Rows, sliceOf, times, whitened } from '../rows.js';
 import { addMultiple, dot, indexOfLargest } from '../vectors.js';
 import { Curvature } from './curvature.js';
@@ -87,10 +87,12 @@ export async function momentsAt(
   if (linear.length <= blockRows * parts) return momentsOf(link, parts, linear);
   const [mean, slope, logNormalizer] = [1, 1, parts].map((divisor) => new Float64Array(linear.length / divisor));
   for (let first = 0; first < logNormalizer.length; first += blockRows) {
-    const block = momentsOf(link, parts, linear.subarray(first * parts, (first + blockRows) * parts));
-    mean.set(block.mean, first * parts);
-    slope.set(block.slope, first * parts);
-    logNormalizer.set(block.logNormalizer, first);
+    const [start, end] = [first * parts, (first + blockRows) * parts];
+    await writeMoments(link, parts, linear.subarray(start, end), context.cpu, {
+      mean: mean.subarray(start, end),
+      slope: slope.subarray(start, end),
+      logNormalizer: logNormalizer.subarray(first, first + blockRows),
+    });
     await context.pause();
   }
   return { mean, slope, logNormalizer };
