@@ -82,7 +82,9 @@ export async function openSite(
   softwareFlags: string[] = [],
 ): Promise<Site> {
   const server = createServer(({ url = '' }, response) => {
-    response.writeHead(200, { ...headers, 'content-type': url.endsWith('.js') ? 'text/javascript' : 'text/html' });
+    const isScript = url.endsWith('.js');
+    const status = isScript && !Object.hasOwn(files, url) ? 404 : 200;
+    response.writeHead(status, { ...headers, 'content-type': isScript ? 'text/javascript' : 'text/html' });
     response.end(Object.hasOwn(files, url) ? files[url] : '');
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));

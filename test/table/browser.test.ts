@@ -1,11 +1,14 @@
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
+import { build } from 'vite';
 import { expect, it } from 'vitest';
 import { bundle, openSite } from '../../harness/browser.js';
-import { csvOf, fixture, open } from './support.js';
+import { csvOf, endlessParquet, fixture, open } from './support.js';
 import { numberRows, workbookOf } from './workbook.js';
 
-it('the built entry point reads and writes every format in a page with the documented policy, as in Node', async () => {
+const POLICY = { 'content-security-policy': "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'" };
+
+it('reads and writes every format in a page with the documented policy, even if the bundle has no workers', async () => {
   const text = 'site;sand;clay\nCôte d’Ivoire;1,5;2\n';
   const files = [
     ...['snappy.parquet', 'lz4.arrow', 'zstd.arrows', 'int64.npy', 'survey.xlsx'].map(fixture),
@@ -25,10 +28,33 @@ it('the built entry point reads and writes every format in a page with the docum
   const { page, close } = await openSite(
     { '/': '<!doctype html><meta charset="utf-8">', '/script.js': script },
     'chrome',
-    { 'content-security-policy': "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'" },
+    POLICY,
   );
   const texts = await page.evaluate("import('/script.js').then(({ texts }) => texts)").finally(close);
   expect(texts).toEqual(await Promise.all(files.map(async (bytes) => csvOf(await open(bytes)))));
+});
+
+it('refuses a file that its library never finishes, in a page that Vite has bundled, and reads the next', async () => {
+  const { output } = await build({
+    configFile: false,
+    logLevel: 'error',
+    build: {
+      write: false,
+      rolldownOptions: { input: 'dist/table/index.js', preserveEntrySignatures: 'strict' },
+    },
+  });
+  const files = Object.fromEntries(output.map(({ fileName, code, source }) => [`/${fileName}`, code ?? source]));
+  const { sound, damaged } = await endlessParquet();
+  const { page, close } = await openSite({ ...files, '/': '<!doctype html>' }, 'chrome', POLICY);
+  const outcomes = await page
+    .evaluate(`import('/${output[0].fileName}').then(async ({ openTable }) => {
+      const outcomes = [];
+      for (const bytes of ${JSON.stringify([damaged, sound].map((bytes) => [...bytes]))})
+        outcomes.push(await openTable(new File([Uint8Array.from(bytes)], 'in')).then(({ preview }) => preview.length, String));
+      return outcomes;
+    })`)
+    .finally(close);
+  expect(outcomes).toEqual([expect.stringMatching(/^TableError: in: .*Parquet.*does not end/), 100]);
 });
 
 it('blames the page and not the file if WebAssembly is forbidden', async () => {

@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Table, tableToIPC, Utf8View, vectorFromArray } from 'apache-arrow';
 import { openTable } from 'continuous-categorical/table';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, it } from 'vitest';
 import { Random } from '../../harness/random.js';
-import { cellsOf, fixture, written } from './support.js';
+import { cellsOf, endlessParquet, fixture, written } from './support.js';
 
 /** The built reader, which has the script of the thread that decodes Parquet. */
 const open = (contents) => openTable(new Blob([contents]), { name: 'in' });
@@ -65,15 +66,21 @@ it.each(Object.keys(FILES))('%s never reads as another number of rows', async (n
 });
 
 it('refuses a Parquet page that its library never finishes, and reads the next file', async () => {
-  const rows = `site,a\n${'A,1\n'.repeat(100)}`;
-  const original = await written(await open(rows), 'parquet');
-  // A version 2 header ends with the length of the repetition levels, 0, and two stops. This gives that field another number.
-  const field = original.indexOf(Buffer.from([0x15, 0, 0, 0]), original.indexOf(0x5c));
-  await expect(open(Buffer.from(original).fill(0x35, field, field + 1))).rejects.toMatchObject({
+  const { sound, damaged } = await endlessParquet();
+  await expect(open(damaged)).rejects.toMatchObject({
     code: 'damaged',
     message: expect.stringMatching(/^in: .*does not end/),
   });
-  expect(await cellsOf(await open(original))).toHaveLength(101);
+  expect(await cellsOf(await open(sound))).toHaveLength(101);
+});
+
+it('refuses a Parquet run of a billion values before it fills the memory', async () => {
+  const data = Array.from({ length: 400 }, (_, row) => row >> 3);
+  const columnData = [{ name: 'a', data, type: 'INT32', encoding: 'RLE_DICTIONARY' }];
+  const bytes = Buffer.from(parquetWriteBuffer({ columnData, codec: 'UNCOMPRESSED' }));
+  // A run is twice its length, and then its value.
+  bytes.set([0xfe, 0xff, 0xff, 0xff, 7], bytes.indexOf(Buffer.from([16, 1, 16, 2])));
+  await expect(open(bytes)).rejects.toThrow(/^in: .*fills the memory/);
 });
 
 it('refuses an Arrow file in which any one list of the metadata is two billion long', async () => {

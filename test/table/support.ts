@@ -27,3 +27,11 @@ export async function written(content, format = 'csv') {
 }
 
 export const csvOf = async (content) => `${await written(content)}`;
+
+/** A sound file, and a copy with a page that the Parquet library never finishes. */
+export async function endlessParquet() {
+  const sound = await written(await open(`site,a\n${'A,1\n'.repeat(100)}`), 'parquet');
+  // A version 2 header ends with the length of the repetition levels, 0, and two stops. This gives that field another number.
+  const field = sound.indexOf(Buffer.from([0x15, 0, 0, 0]), sound.indexOf(0x5c));
+  return { sound, damaged: Buffer.from(sound).fill(0x35, field, field + 1) };
+}

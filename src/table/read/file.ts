@@ -55,6 +55,8 @@ function refuseUnloaded({ name, message }: Error): never {
 export interface OpenFile extends Pick<Table, 'name' | 'place'> {
   fields: Field[];
   blocks: AsyncGenerator<Block>;
+  /** For a file whose blocks will not be read. */
+  close?(): void;
 }
 
 /** Tells a file's format from its content, and reads its header. Every fault is given the file's name. */
@@ -110,5 +112,5 @@ export async function openFile({ name, source }: NamedSource, options: OpenOptio
       column === undefined ? '' : `, column ${fields[column].name.trim() ? quoted(fields[column].name) : column + 1}`;
     return `${name}: ${format.unit} ${lines[row]}${heading}`;
   };
-  return { name, fields, place, blocks: blocks() };
+  return { name, fields, place, blocks: blocks(), close: () => input.close() };
 }

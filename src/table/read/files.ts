@@ -58,6 +58,7 @@ export async function openFiles(sources: NamedSource[], options: OpenOptions, no
     // A file that can be opened again is, so that no more than two are in memory.
     const isKept = i === 0 || !('size' in source || 'byteLength' in source);
     const file = await open(i, isKept ? note : () => {});
+    if (!isKept) file.close?.();
     const partitions = partitionsOf(name, file.fields);
     const own = [
       ...file.fields,

@@ -16,6 +16,7 @@ async function* chunksFrom(stream: ReadableStream<Uint8Array>): AsyncGenerator<U
 export class Input {
   bytes: ByteReader;
   packed = false;
+  readonly closed = Promise.withResolvers<void>();
   private readonly original: ByteReader;
   private readonly file: Blob | undefined;
   private consumed = 0;
@@ -74,6 +75,7 @@ export class Input {
   /** It does not wait, as a source may be waiting for bytes that never come. */
   close(): void {
     for (const reader of [this.bytes, this.original]) reader.close().catch(() => {});
+    this.closed.resolve();
   }
 
   private async *counting(chunks: Bytes, signal: AbortSignal | undefined): AsyncGenerator<Uint8Array> {

@@ -1,20 +1,23 @@
-import { type ColumnData, type Compressors, type FileMetaData, parquetRead, type SchemaElement } from 'hyparquet';
+import { type ColumnData, type Compressors, parquetRead, type RowGroup, type SchemaElement } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { joinCells } from '../blocks.js';
 import type { Cells } from '../types.js';
 import { expectSound } from './format.js';
 import { isUnsigned } from './parquet-types.js';
 
-/** Some rows of one column. */
-export interface ColumnRequest {
-  /** That of a file with only this column and one row group, as the library finds columns by name. */
-  metadata: FileMetaData;
+export interface Window {
+  group: RowGroup;
+  rowStart: number;
+  rowEnd: number;
+}
+
+/** The schema and the group have only one column, as the library finds columns by name. */
+interface ColumnRequest extends Window {
+  schema: SchemaElement[];
   /** The part of the file that holds the column, and where that starts. */
   bytes: ArrayBuffer;
   offset: number;
   unpackedSize: number;
-  rowStart: number;
-  rowEnd: number;
 }
 
 const ARRAY_TYPES: Record<string, new (values: never[]) => Cells> = {
@@ -46,14 +49,16 @@ function typedIfNumbers(cells: Cells, element: SchemaElement): Cells {
   return cells.includes(null) || cells.includes(undefined) ? cells : new ArrayType(cells as never[]);
 }
 
-export async function decodeColumn({ bytes, offset, unpackedSize, ...selection }: ColumnRequest): Promise<Cells> {
-  const { metadata, rowStart, rowEnd } = selection;
+export async function decodeColumn({ schema, group, bytes, offset, unpackedSize, rowStart, rowEnd }: ColumnRequest) {
+  const footer = { version: 2, metadata_length: 0, num_rows: group.num_rows, row_groups: [group] };
   const byteLength = offset + bytes.byteLength;
   const slice = (start: number, end = byteLength): ArrayBuffer =>
     end - start === bytes.byteLength ? bytes : bytes.slice(start - offset, end - offset);
   const chunks: ColumnData[] = [];
   await parquetRead({
-    ...selection,
+    metadata: { ...footer, schema: [{ name: 'root', num_children: 1 }, ...schema] },
+    rowStart,
+    rowEnd,
     file: { byteLength, slice },
     parsers,
     utf8: false,
@@ -61,8 +66,8 @@ export async function decodeColumn({ bytes, offset, unpackedSize, ...selection }
     onChunk: (chunk) => chunks.push(chunk),
   });
   const end = chunks.at(-1)?.rowEnd ?? 0;
-  expectSound(end >= rowEnd && end <= metadata.num_rows, 'a column has the wrong number of values');
-  const [, element, ...members] = metadata.schema;
+  expectSound(end >= rowEnd && end <= group.num_rows, 'a column has the wrong number of values');
+  const [element, ...members] = schema;
   const isNested = members.length > 0 || element.repetition_type === 'REPEATED';
   const pages = chunks.map(({ columnData }) => columnData as Cells);
   const all = joinCells(isNested ? pages : pages.map((page) => typedIfNumbers(page, element)));

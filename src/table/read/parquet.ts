@@ -1,24 +1,15 @@
-import {
-  asyncBufferFromBlob,
-  type ColumnChunk,
-  type ColumnMetaData,
-  type FileMetaData,
-  parquetMetadataAsync,
-  parquetSchema,
-  type RowGroup,
-  type SchemaElement,
-  type SchemaTree,
-} from 'hyparquet';
+import type { ColumnChunk, ColumnMetaData, RowGroup, SchemaElement, SchemaTree } from 'hyparquet';
+import { asyncBufferFromBlob, parquetMetadataAsync, parquetSchema } from 'hyparquet';
 import { semaphore } from '../../util/semaphore.js';
 import { numberedBlock, rowsPerBlock, sliceCells } from '../blocks.js';
 import { checkColumns, checkHeldBytes } from '../limits.js';
 import { withLookahead } from '../lookahead.js';
 import type { Block, Cells } from '../types.js';
 import { bytesAt } from './byte-reader.js';
+import { decoderFor } from './decoder.js';
 import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
-import type { ColumnRequest } from './parquet-column.js';
-import { ColumnDecoder } from './parquet-decoder.js';
+import { decodeColumn, type Window } from './parquet-column.js';
 import { exactElement, parquetType } from './parquet-types.js';
 import { cellsOf } from './value-types.js';
 
@@ -28,54 +19,20 @@ const [WINDOW_ROWS, MOST_WINDOWS] = [2 ** 18, 16];
 /** Several columns are read at once, and before they are needed. A row group of more values saves memory instead. */
 const [MANY_VALUES, COLUMNS_AT_ONCE] = [2 ** 24, 8];
 
-interface Window {
-  group: RowGroup;
-  rowStart: number;
-  rowEnd: number;
-}
+const startInPage = () => new Worker(new URL('./parquet-thread.js', import.meta.url), { type: 'module' });
 
 const elementsOf = ({ element, children }: SchemaTree): SchemaElement[] => [
   exactElement(element),
   ...children.flatMap(elementsOf),
 ];
 
-function windowsOf(group: RowGroup, least: number): Window[] {
-  const rows = Number(group.num_rows);
-  const size = Math.max(least, Math.ceil(rows / MOST_WINDOWS));
-  return Array.from({ length: Math.ceil(rows / size) }, (_, i) => ({
-    group,
-    rowStart: i * size,
-    rowEnd: Math.min(rows, (i + 1) * size),
-  }));
-}
-
-/** `columns` are the chunks of the tree's leaves. */
-async function requestFor(
-  file: Blob,
-  { version, schema: [root] }: FileMetaData,
-  tree: SchemaTree,
-  columns: ColumnChunk[],
-  { group, ...rows }: Window,
-): Promise<ColumnRequest> {
-  const chunks = columns.map(({ meta_data }) => meta_data as ColumnMetaData);
-  const unpackedSize = chunks.reduce((sum, chunk) => sum + Number(chunk.total_uncompressed_size), 0);
-  const starts = chunks.map((chunk) => Number(chunk.dictionary_page_offset || chunk.data_page_offset));
-  const [offset, end] = [
-    Math.min(...starts),
-    Math.max(...starts.map((start, i) => start + Number(chunks[i].total_compressed_size))),
-  ];
-  checkHeldBytes(unpackedSize, 'a column of one row group', 'Save the file with smaller row groups.');
-  // The statistics are views of the whole footer, which would be copied to the thread with each.
-  const bare = columns.map((column, i) => ({ ...column, meta_data: { ...chunks[i], statistics: {} } }));
-  const schema = [{ ...root, num_children: 1 }, ...elementsOf(tree)];
-  const metadata = {
-    version,
-    schema,
-    row_groups: [{ ...group, columns: bare }],
-    num_rows: group.num_rows,
-    metadata_length: 0,
-  };
-  return { metadata, bytes: (await bytesAt(file, offset, end)).buffer, offset, unpackedSize, ...rows };
+function* windowsOf(groups: RowGroup[], leastRows: number): Generator<Window> {
+  for (const group of groups) {
+    const rows = Number(group.num_rows);
+    const size = Math.max(leastRows, Math.ceil(rows / MOST_WINDOWS));
+    for (let rowStart = 0; rowStart < rows; rowStart += size)
+      yield { group, rowStart, rowEnd: Math.min(rows, rowStart + size) };
+  }
 }
 
 export async function readParquet(input: Input): Promise<FileContent> {
@@ -89,42 +46,53 @@ export async function readParquet(input: Input): Promise<FileContent> {
     counts.every((count) => count >= 0) && counts.reduce((a, b) => a + b, 0) === rows,
     'its row groups do not add up to its rows',
   );
-  const types = trees.map(parquetType);
-  const leafCounts = trees.map((tree) => elementsOf(tree).filter(({ num_children }) => !num_children).length);
+  const [types, schemas] = [trees.map(parquetType), trees.map(elementsOf)];
   const isLarge = counts.some((count) => count * trees.length > MANY_VALUES);
   const hold = semaphore(isLarge ? 1 : COLUMNS_AT_ONCE);
+  const decode = decoderFor(input, 'parquet-thread.js', startInPage, decodeColumn);
 
-  async function readWindow(window: Window, decoder: ColumnDecoder): Promise<Cells[]> {
-    const chunks = window.group.columns.toReversed();
-    const own = leafCounts.map((count) => chunks.splice(-count).reverse());
-    expectSound(chunks.length === 0, 'it has data that belong to no column');
-    return Promise.all(
-      trees.map((tree, i) =>
-        hold(() => decoder.decode(() => requestFor(file, metadata, tree, own[i], window)), undefined),
-      ),
+  /** `chunks` are those of the column's leaves. */
+  async function readColumn(
+    schema: SchemaElement[],
+    chunks: ColumnChunk[],
+    { group, ...rows }: Window,
+  ): Promise<Cells> {
+    let [offset, end, unpackedSize, values] = [Infinity, 0, 0, 0];
+    for (const chunk of chunks.map(({ meta_data }) => meta_data as ColumnMetaData)) {
+      const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
+      offset = Math.min(offset, start);
+      end = Math.max(end, start + Number(chunk.total_compressed_size));
+      unpackedSize += Number(chunk.total_uncompressed_size);
+      values += Number(chunk.num_values);
+      // The statistics are views of the whole footer, which would be copied to the thread with each.
+      chunk.statistics = {};
+    }
+    checkHeldBytes(unpackedSize, 'a column of one row group', 'Save the file with smaller row groups.');
+    const { buffer: bytes } = await bytesAt(file, offset, end);
+    const request = { schema, group: { ...group, columns: chunks }, bytes, offset, unpackedSize, ...rows };
+    return decode(request, [bytes], unpackedSize + 4 * values);
+  }
+
+  async function readWindow(window: Window | undefined): Promise<Cells[] | undefined> {
+    if (!window) return;
+    const chunks = window.group.columns.values();
+    const own = schemas.map((schema) =>
+      schema.filter((element) => !element.num_children).map(() => chunks.next().value as ColumnChunk),
     );
+    expectSound(!chunks.next().value, 'it has data that belong to no column');
+    return Promise.all(schemas.map((schema, i) => hold(() => readColumn(schema, own[i], window), undefined)));
   }
 
   async function* blocks(): AsyncGenerator<Block> {
-    const [step, decoder] = [rowsPerBlock(trees.length), new ColumnDecoder()];
-    const windows = metadata.row_groups
-      .flatMap((group) => windowsOf(group, isLarge ? WINDOW_ROWS / 2 : WINDOW_ROWS))
-      .values();
-    const readNext = async (): Promise<Cells[] | undefined> => {
-      const { value } = windows.next();
-      return value && readWindow(value, decoder);
-    };
+    const step = rowsPerBlock(trees.length);
+    const windows = windowsOf(metadata.row_groups, isLarge ? WINDOW_ROWS / 2 : WINDOW_ROWS);
     let before = 0;
-    try {
-      for await (const columns of withLookahead(readNext, isLarge ? 0 : 1))
-        for (let at = 0; at < columns[0].length; at += step) {
-          const some = columns.map((cells, column) => cellsOf(types[column], sliceCells(cells, at, at + step)));
-          yield numberedBlock(some, some[0].length, before);
-          before += some[0].length;
-        }
-    } finally {
-      await decoder.close();
-    }
+    for await (const columns of withLookahead(() => readWindow(windows.next().value), isLarge ? 0 : 1))
+      for (let at = 0; at < columns[0].length; at += step) {
+        const some = columns.map((cells, column) => cellsOf(types[column], sliceCells(cells, at, at + step)));
+        yield numberedBlock(some, some[0].length, before);
+        before += some[0].length;
+      }
   }
   return { fields: trees.map(({ element }, i) => ({ ...types[i].field, name: element.name })), blocks: blocks(), rows };
 }
