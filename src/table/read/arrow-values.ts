@@ -1,5 +1,5 @@
 // The library's own getters round timestamps and decimals, and trust a file's offsets. So values are taken from its buffers.
-import { type Data, type DataType, makeVector, Precision, Type, type Vector } from 'apache-arrow';
+import { type Data, DataType, makeVector, Precision, Type, util, type Vector } from 'apache-arrow';
 import { DAY_MS, dateText } from '../exact-text.js';
 import { expectSound } from './format.js';
 import type { ValueType } from './value-types.js';
@@ -7,67 +7,37 @@ import * as types from './value-types.js';
 
 type Values = ArrayLike<unknown>;
 
-/** The members that only some types have. */
-type AnyType = DataType &
-  Record<'bitWidth' | 'precision' | 'scale' | 'unit' | 'listSize', number> & {
-    isSigned: boolean;
-    timezone?: string;
-    dictionary: DataType;
-  };
+const TEXTS = [Type.Null, Type.Utf8, Type.LargeUtf8, Type.Utf8View];
+const BINARIES = [Type.Binary, Type.LargeBinary, Type.BinaryView, Type.FixedSizeBinary];
+const LISTS = [Type.List, Type.LargeList, Type.FixedSizeList];
+const INTEGERS = [Type.Int, Type.Date, Type.Time, Type.Timestamp, Type.Duration];
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const membersOf = ({ children }: DataType): ValueType[] => children.map((child) => arrowType(child.type));
 
-export function arrowType(dataType: DataType): ValueType {
-  const type = dataType as AnyType;
-  const members = (type.children ?? []).map((child) => arrowType(child.type));
-  switch (type.typeId) {
-    case Type.Dictionary:
-      return arrowType(type.dictionary);
-    case Type.Null:
-    case Type.Utf8:
-    case Type.LargeUtf8:
-    case Type.Utf8View:
-      return types.plain('text');
-    case Type.Binary:
-    case Type.LargeBinary:
-    case Type.BinaryView:
-    case Type.FixedSizeBinary:
-      return types.bytes;
-    case Type.Bool:
-      return types.plain('boolean');
-    case Type.Float:
-      return types.plain(type.precision === Precision.DOUBLE ? 'float64' : 'float32');
-    case Type.Int: {
-      const bits = type.bitWidth + (type.isSigned ? 0 : 1);
-      return types.plain(bits <= 32 ? 'int32' : bits <= 64 ? 'int64' : 'uint64');
-    }
-    case Type.Duration:
-      return types.plain('int64');
-    case Type.Decimal:
-      return types.decimal(type.scale);
-    case Type.Date:
-      return type.unit ? { ...types.date, cellOf: (ms: bigint) => dateText(Number(ms) / DAY_MS) } : types.date;
-    case Type.Time:
-      return types.time(3 * type.unit);
-    case Type.Timestamp:
-      return types.timestamp(3 * type.unit, type.timezone || undefined);
-    case Type.List:
-    case Type.LargeList:
-    case Type.FixedSizeList:
-      return types.listOf(members[0]);
-    case Type.Struct:
-      return types.recordOf((values: unknown[]) =>
-        members.map((member, i) => [type.children[i].name, member, values[i]]),
-      );
-    case Type.Map: {
-      const [keys, values] = (type.children[0].type as DataType).children.map((child) => arrowType(child.type));
-      return types.recordOf((pairs: unknown[][]) =>
-        pairs.map(([key, value]) => [`${types.cellsOf(keys, [key])[0]}`, values, value]),
-      );
-    }
-    default:
-      return types.anyJson;
+export function arrowType(type: DataType): ValueType {
+  if (TEXTS.includes(type.typeId)) return types.plain('text');
+  if (BINARIES.includes(type.typeId)) return types.bytes;
+  if (LISTS.includes(type.typeId)) return types.listOf(membersOf(type)[0]);
+  if (DataType.isDictionary(type)) return arrowType(type.dictionary);
+  if (DataType.isBool(type)) return types.plain('boolean');
+  if (DataType.isFloat(type)) return types.plain(type.precision === Precision.DOUBLE ? 'float64' : 'float32');
+  if (DataType.isInt(type)) return types.integer(type.bitWidth, type.isSigned);
+  if (DataType.isDuration(type)) return types.plain('int64');
+  if (DataType.isDecimal(type)) return types.decimal(type.scale);
+  if (DataType.isTime(type)) return types.time(3 * type.unit);
+  if (DataType.isTimestamp(type)) return types.timestamp(3 * type.unit, type.timezone || undefined);
+  if (DataType.isDate(type))
+    return type.unit ? { ...types.date, cellOf: (ms: bigint) => dateText(Number(ms) / DAY_MS) } : types.date;
+  if (DataType.isStruct(type)) {
+    const members = membersOf(type);
+    return types.recordOf((row: unknown[]) => members.map((member, i) => [type.children[i].name, member, row[i]]));
   }
+  if (!DataType.isMap(type)) return types.anyJson;
+  const [keys, values] = membersOf(type.children[0].type);
+  return types.recordOf((pairs: unknown[][]) =>
+    pairs.map(([key, value]) => [`${types.cellsOf(keys, [key])[0]}`, values, value]),
+  );
 }
 
 /** Each dictionary is decoded once, by its first batch, and its later batches are added as they come. */
@@ -82,21 +52,31 @@ function dictionaryValues({ data }: Vector): unknown[] {
   return known.values;
 }
 
-function rangeOf<Buffer extends Uint8Array>(buffer: Buffer, start: number, end: number): Buffer {
+function rangeOf(buffer: Uint8Array, start: number, end: number): Uint8Array {
   expectSound(start >= 0 && start <= end && end <= buffer.length, 'a column has too few values');
-  return buffer.subarray(start, end) as Buffer;
+  return buffer.subarray(start, end);
 }
 
-/** Rows of varying length. `read` gets the range of all their items, and gives a function that cuts one row out of it. */
-function byOffsets(
-  data: Data,
-  start: number,
-  end: number,
-  read: (first: number, last: number) => (from: number, to: number) => unknown,
-): Values {
+/** Gives one row's items, by their place among those of all the rows. */
+type Cut = (from: number, to: number) => unknown;
+
+function textCutter({ values }: Data, first: number, last: number): Cut {
+  const bytes = rangeOf(values, first, last);
+  // One call decodes all the rows, and if they are ASCII their offsets still hold.
+  const text = decoder.decode(bytes);
+  return text.length === bytes.length ? text.slice.bind(text) : (from, to) => decoder.decode(bytes.subarray(from, to));
+}
+
+function listCutter({ children }: Data, first: number, last: number): Cut {
+  const items = valuesOf(children[0], first, last) as unknown[];
+  return (from, to) => items.slice(from, to);
+}
+
+/** Rows of varying length. */
+function byOffsets(data: Data, start: number, end: number, cutter: typeof listCutter): Values {
   const offsets = rangeOf(data.valueOffsets as unknown as Uint8Array, start, end + 1);
   const first = Number(offsets[0]);
-  const cut = read(first, Number(offsets[end - start]));
+  const cut = cutter(data, first, Number(offsets[end - start]));
   const values = new Array(end - start);
   for (let row = 0; row < values.length; row++) {
     expectSound(offsets[row] <= offsets[row + 1], "a column's offsets go backwards");
@@ -107,58 +87,32 @@ function byOffsets(
 
 /** What stands in the place of a null is arbitrary. */
 function storedValues(data: Data, start: number, end: number): Values {
-  const type = data.type as AnyType;
+  const { type, typeId, children, stride } = data;
   const each = (get: (row: number) => unknown): Values => Array.from({ length: end - start }, (_, i) => get(start + i));
-  switch (type.typeId) {
-    case Type.Utf8:
-    case Type.LargeUtf8:
-      return byOffsets(data, start, end, (first, last) => {
-        const bytes = rangeOf(data.values as Uint8Array, first, last);
-        // One call decodes all the rows, and if they are ASCII their offsets still hold.
-        const text = decoder.decode(bytes);
-        return text.length === bytes.length
-          ? (from, to) => text.slice(from, to)
-          : (from, to) => decoder.decode(bytes.subarray(from, to));
-      });
-    case Type.List:
-    case Type.LargeList:
-    case Type.Map:
-      return byOffsets(data, start, end, (first, last) => {
-        const items = Array.from(valuesOf(data.children[0], first, last));
-        return (from, to) => items.slice(from, to);
-      });
-    case Type.FixedSizeList:
-      return each((row) => valuesOf(data.children[0], row * type.listSize, (row + 1) * type.listSize));
-    case Type.Struct: {
-      const members = data.children.map((child) => valuesOf(child, start, end));
-      return each((row) => members.map((values) => values[row - start]));
-    }
-    case Type.Dictionary: {
-      const [values, keys] = [dictionaryValues(data.dictionary as Vector), rangeOf(data.values, start, end)];
-      return each((row) => {
-        const value = values[Number(keys[row - start])];
-        expectSound(value !== undefined || !data.getValid(row), 'a value is not in its dictionary');
-        return value;
-      });
-    }
-    case Type.Decimal: {
-      const [size, { buffer, byteOffset, byteLength }] = [type.bitWidth / 8, data.values as Uint32Array];
-      const bytes = rangeOf(new Uint8Array(buffer, byteOffset, byteLength), start * size, end * size);
-      return each((row) => bytes.slice((row - start) * size, (row - start + 1) * size).reverse());
-    }
-    case Type.Int:
-    case Type.Date:
-    case Type.Time:
-    case Type.Timestamp:
-    case Type.Duration:
-      return rangeOf(data.values, start, end);
-    default: {
-      if (type.typeId === Type.Float && type.precision !== Precision.HALF) return rangeOf(data.values, start, end);
-      expectSound(type.typeId === Type.Null || end <= 8 * data.byteLength + 8, 'a column has too few values');
-      const vector = makeVector(data);
-      return each((row) => vector.get(row));
-    }
+  if (INTEGERS.includes(typeId) || (DataType.isFloat(type) && type.precision !== Precision.HALF))
+    return rangeOf(data.values, start, end);
+  if (typeId === Type.Utf8 || typeId === Type.LargeUtf8) return byOffsets(data, start, end, textCutter);
+  if (typeId === Type.FixedSizeList) return each((row) => valuesOf(children[0], row * stride, (row + 1) * stride));
+  if (LISTS.includes(typeId) || typeId === Type.Map) return byOffsets(data, start, end, listCutter);
+  if (typeId === Type.Struct) {
+    const members = children.map((child) => valuesOf(child, start, end));
+    return each((row) => members.map((values) => values[row - start]));
   }
+  if (typeId === Type.Dictionary) {
+    const [values, keys] = [dictionaryValues(data.dictionary as Vector), rangeOf(data.values, start, end)];
+    return each((row) => {
+      const value = values[Number(keys[row - start])];
+      expectSound(value !== undefined || !data.getValid(row), 'a value is not in its dictionary');
+      return value;
+    });
+  }
+  if (DataType.isDecimal(type)) {
+    const [size, bytes] = [type.bitWidth / 8, util.toUint8Array(data.values)];
+    return each((row) => rangeOf(bytes, row * size, (row + 1) * size).toReversed());
+  }
+  expectSound(typeId === Type.Null || end <= 8 * data.byteLength + 8, 'a column has too few values');
+  const vector = makeVector(data);
+  return each((row) => vector.get(row));
 }
 
 /** The exact values of some rows, for `arrowType` to turn into cells. */

@@ -4,7 +4,6 @@ import type { ValueType } from './value-types.js';
 import * as types from './value-types.js';
 
 const DIGITS = { MILLIS: 3, MICROS: 6, NANOS: 9 } as const;
-const PHYSICAL_TYPES = { BOOLEAN: 'boolean', FLOAT: 'float32', DOUBLE: 'float64' } as const;
 
 const kindOf = ({ logical_type, converted_type }: SchemaElement): string => logical_type?.type ?? converted_type ?? '';
 
@@ -35,20 +34,17 @@ function leafType(element: SchemaElement): ValueType {
   const { type, logical_type: logical } = element;
   const kind = kindOf(element);
   const digits = logical && 'unit' in logical ? DIGITS[logical.unit] : kind.endsWith('MILLIS') ? 3 : 6;
-  const unsigned = isUnsigned(element);
   if (kind === 'DECIMAL') return types.decimal(logical?.type === 'DECIMAL' ? logical.scale : (element.scale ?? 0));
   if (kind === 'DATE') return types.date;
   if (kind.startsWith('TIMESTAMP'))
     return types.timestamp(digits, logical?.type !== 'TIMESTAMP' || logical.isAdjustedToUTC ? 'UTC' : undefined);
   if (kind.startsWith('TIME')) return types.time(digits);
   if (/^(STRING|UTF8|ENUM|JSON|UUID)$/.test(kind)) return types.plain('text');
-  if (kind === 'FLOAT16') return types.plain('float32');
+  if (type === 'FLOAT' || kind === 'FLOAT16') return types.plain('float32');
   if (type === 'INT96') return int96();
-  if (type === 'INT32') return types.plain(unsigned ? 'int64' : 'int32');
-  if (type === 'INT64') return types.plain(unsigned ? 'uint64' : 'int64');
-  return type && type in PHYSICAL_TYPES
-    ? types.plain(PHYSICAL_TYPES[type as keyof typeof PHYSICAL_TYPES])
-    : types.bytes;
+  if (type === 'INT32' || type === 'INT64') return types.integer(type === 'INT32' ? 32 : 64, !isUnsigned(element));
+  if (type === 'BOOLEAN') return types.plain('boolean');
+  return type === 'DOUBLE' ? types.plain('float64') : types.bytes;
 }
 
 /** Of one occurrence of the element. */

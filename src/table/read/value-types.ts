@@ -35,6 +35,8 @@ const asText = <Value>(cellOf: (value: Value) => string, isJson = false): ValueT
 });
 
 export const plain = (type: CellType): ValueType => ({ field: { type } });
+export const integer = (bits: number, isSigned: boolean): ValueType =>
+  plain(bits < 32 || (bits === 32 && isSigned) ? 'int32' : bits < 64 || isSigned ? 'int64' : 'uint64');
 export const date: ValueType = { field: { type: 'date' }, cellOf: dateText };
 export const bytes = asText(hexText);
 export const time = (digits: number) => asText((ticks: number | bigint) => timeText(BigInt(ticks), digits));

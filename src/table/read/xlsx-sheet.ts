@@ -6,7 +6,7 @@ import type { Cell } from '../types.js';
 import { expectSound } from './format.js';
 import type { Row } from './records.js';
 import type { Attributes, XmlVisitor } from './xlsx-archive.js';
-import { isTrue, type NumberFormat, TextRuns, unescaped, type Workbook } from './xlsx-workbook.js';
+import { isTrue, type NumberFormat, unescaped, type Workbook } from './xlsx-workbook.js';
 
 const [DAY_0, DAY_0_OF_1904] = [Date.UTC(1899, 11, 30), Date.UTC(1904, 0, 1)];
 
@@ -21,6 +21,7 @@ function columnOf(reference: string): number {
   return column - 1;
 }
 
+const isGiven = (cell: Cell | undefined): boolean => cell !== undefined;
 const lineOf = (reference: string): number => Number(reference.replace(/\D/g, ''));
 
 function momentText(days: number, format: NumberFormat, countsFrom1904: boolean): string {
@@ -42,7 +43,6 @@ export class Sheet implements XmlVisitor {
   private readonly workbook: Workbook;
   private readonly mostRows: number;
   private readonly rows: Row[] = [];
-  private readonly runs = new TextRuns();
   private cells: Cell[] = [];
   private attributes: Attributes = {};
   private value: string | undefined;
@@ -50,6 +50,7 @@ export class Sheet implements XmlVisitor {
   private line = 0;
   private column = -1;
   private width = 0;
+  private margin = Infinity;
 
   constructor(workbook: Workbook, mostRows = Infinity) {
     this.workbook = workbook;
@@ -66,17 +67,17 @@ export class Sheet implements XmlVisitor {
       expectSound(line > this.line, 'its rows are out of order');
       [this.line, this.column, this.cells] = [line, -1, []];
     } else if (name === 'mergeCell') this.mergeDown(attributes.ref ?? '');
-    else this.runs.open(name);
     if (name === 'row' || name === 'col') this.hidesCells ||= isTrue(attributes.hidden);
   }
 
   close(name: string, text: string): void {
-    if (name === 'v') this.value = text;
+    if (name === 'v' || name === 'is') this.value = text;
     else if (name === 'c') this.put(this.cellValue());
     else if (name === 'f') this.formula = text;
-    else if (name !== 'row') this.runs.close(name, text);
-    else if (!this.cells.every(isBlank))
+    else if (name === 'row' && !this.cells.every(isBlank)) {
+      this.margin = Math.min(this.margin, this.cells.findIndex(isGiven));
       this.rows.push({ line: this.line, cells: this.cells, afterGap: this.line > (this.rows.at(-1)?.line ?? 0) + 1 });
+    }
   }
 
   isDone(): boolean {
@@ -85,14 +86,7 @@ export class Sheet implements XmlVisitor {
 
   /** All of one length. `margin` is the number of empty columns on the left, as a table need not start in column A. */
   table(): { rows: Row[]; margin: number } {
-    const margin = this.rows.reduce(
-      (least, { cells }) =>
-        Math.min(
-          least,
-          cells.findIndex((cell) => cell !== undefined),
-        ),
-      this.width,
-    );
+    const { margin } = this;
     for (const row of this.rows) {
       const cells = new Array<Cell>(this.width - margin);
       for (let i = 0; i < cells.length; i++) cells[i] = row.cells[margin + i] ?? null;
@@ -115,13 +109,9 @@ export class Sheet implements XmlVisitor {
   }
 
   private cellValue(): Cell {
-    const {
-      attributes: { t: type, s: style = 0 },
-      workbook,
-      formula,
-    } = this;
-    if (type === 'inlineStr') return this.runs.take() || null;
-    if (type === 'str' && this.value !== undefined) return unescaped(this.value) || null;
+    const { workbook, formula } = this;
+    const { t: type, s: style = 0 } = this.attributes;
+    if ((type === 'inlineStr' || type === 'str') && this.value !== undefined) return unescaped(this.value) || null;
     const value = this.value?.trim();
     if (formula !== undefined && (!value || (value === '0' && workbook.isUncalculated))) return `=${formula}`;
     if (!value) return null;

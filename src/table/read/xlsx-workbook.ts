@@ -53,36 +53,6 @@ async function readFormats(archive: Archive, path: string): Promise<NumberFormat
   return ids.map((id) => (codes.has(id) ? formatOfCode(codes.get(id) as string) : builtInFormat(id)));
 }
 
-/** Gathers a text's runs, without the hints on its pronunciation. */
-export class TextRuns {
-  private text = '';
-  private isHint = false;
-
-  open(name: string): void {
-    if (name === 'rPh') this.isHint = true;
-  }
-
-  close(name: string, text: string): void {
-    if (name === 'rPh') this.isHint = false;
-    else if (name === 't' && !this.isHint) this.text += text;
-  }
-
-  take(): string {
-    const { text } = this;
-    this.text = '';
-    return unescaped(text);
-  }
-}
-
-async function readTexts(archive: Archive, path: string): Promise<string[]> {
-  const [texts, runs] = [[] as string[], new TextRuns()];
-  await archive.visit(path, {
-    open: (name) => runs.open(name),
-    close: (name, text) => (name === 'si' ? texts.push(runs.take()) : runs.close(name, text)),
-  });
-  return texts;
-}
-
 export async function readWorkbook(archive: Archive): Promise<Workbook> {
   if (!archive.has(WORKBOOK))
     throw new TableError(
@@ -100,11 +70,13 @@ export async function readWorkbook(archive: Archive): Promise<Workbook> {
   const [styles, texts] = [pathOf('styles'), pathOf('sharedStrings')];
   const workbook: Workbook = {
     sheets: [],
-    texts: texts && archive.has(texts) ? await readTexts(archive, texts) : [],
+    texts: [],
     formats: styles ? await readFormats(archive, styles) : [],
     countsFrom1904: false,
     isUncalculated: false,
   };
+  if (texts && archive.has(texts))
+    await archive.visit(texts, { close: (name, text) => name === 'si' && workbook.texts.push(unescaped(text)) });
   await archive.visit(WORKBOOK, {
     open(name, attributes) {
       if (name === 'workbookPr') workbook.countsFrom1904 ||= isTrue(attributes.date1904);
@@ -112,12 +84,8 @@ export async function readWorkbook(archive: Archive): Promise<Workbook> {
       if (name !== 'sheet') return;
       const link = links.get(Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1] ?? '');
       expectSound(link !== undefined, 'a sheet has no file');
-      const isHidden = /hidden/i.test(attributes.state ?? '');
-      workbook.sheets.push({
-        name: attributes.name ?? '',
-        path: link.kind === 'worksheet' ? link.path : undefined,
-        isHidden,
-      });
+      const path = link.kind === 'worksheet' ? link.path : undefined;
+      workbook.sheets.push({ name: attributes.name ?? '', path, isHidden: /hidden/i.test(attributes.state ?? '') });
     },
   });
   return workbook;

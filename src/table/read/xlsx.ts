@@ -27,14 +27,9 @@ async function findTable(archive: Archive, workbook: Workbook, options: OpenOpti
     wanted === undefined
       ? sheets
       : [sheets.find(({ name }) => columnKey(name) === columnKey(wanted)) ?? sheets[Number(wanted) - 1]];
+  const names = sheets.map(({ name }) => name);
   if (!asked[0])
-    throw new TableError(
-      'sheet',
-      `there is no sheet ${quoted(wanted ?? '')}. The sheets are ${listed(
-        sheets.map(({ name }) => name),
-        20,
-      )}.`,
-    );
+    throw new TableError('sheet', `there is no sheet ${quoted(wanted ?? '')}. The sheets are ${listed(names, 20)}.`);
   const tables: { name: string; path: string; headerLine: number; rank: number[] }[] = [];
   const headRows = HEADER_LINES + (Number(options.header) || 0);
   for (const { name, path, isHidden } of asked) {
@@ -42,13 +37,9 @@ async function findTable(archive: Archive, workbook: Workbook, options: OpenOpti
     const head = new Sheet(workbook, headRows);
     await archive.visit(path, head);
     const header = findHeader(head.table().rows.slice(0, headRows), options);
-    if (header)
-      tables.push({
-        name,
-        path,
-        headerLine: header.row.line,
-        rank: [header.rank[0], Math.sign(header.rank[1]), -isHidden],
-      });
+    if (!header) continue;
+    const rank = [header.rank[0], Math.sign(header.rank[1]), -isHidden];
+    tables.push({ name, path, headerLine: header.row.line, rank });
   }
   const best = bestOf(tables);
   if (!best && options.header !== undefined) throw new TableError('header', 'the sheet has no such header.');
@@ -72,12 +63,8 @@ export async function readXlsx(input: Input, options: OpenOptions, note: Note): 
   if (options.sheet === undefined && workbook.sheets.length > 1) note('sheet', `read the sheet ${quoted(name)}.`);
   if (sheet.hidesCells) note('hidden-cells', 'the sheet has hidden rows or columns, which are read like the others.');
   const { rows, margin } = sheet.table();
-  const grid = new Grid(
-    rows.filter(({ line }) => line >= headerLine),
-    undefined,
-    options,
-    note,
-  );
+  const fromHeader = rows.filter(({ line }) => line >= headerLine);
+  const grid = new Grid(fromHeader, undefined, options, note);
   const block = grid.blockOf([]);
   grid.end();
   return {
