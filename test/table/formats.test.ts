@@ -265,9 +265,10 @@ describe('limits', () => {
     await expect(open(`${`a${delimiter}`.repeat(2 ** 18)}a\n`)).rejects.toThrow('limit of 262144 columns');
   });
 
-  it('reads 65,536 parts', async () => {
+  it.each(['csv', 'arrow'])('reads 65,536 parts from %s', async (format) => {
     const names = Array.from({ length: 65_536 }, (_, i) => `p${i}`);
-    const x = await partsOf(await open(`${names}\n${names.map((_, i) => i)}\n`), 'p0:p65535');
+    const file = await written(await open(`${names}\n${names.map((_, i) => i)}\n`), format);
+    const x = await partsOf(await open(file), 'p0:p65535');
     expect([x.length, x.at(-1)]).toEqual([65_536, 65_535]);
   });
 

@@ -1,5 +1,5 @@
 // The library's own getters round timestamps and decimals, and trust a file's offsets. So values are taken from its buffers.
-import { type Data, DataType, makeVector, Precision, Type, util, type Vector } from 'apache-arrow';
+import { type Data, DataType, makeVector, Precision, type Schema, Type, util, type Vector } from 'apache-arrow';
 import { DAY_MS, dateText } from '../exact-text.js';
 import { expectSound } from './format.js';
 import type { ValueType } from './value-types.js';
@@ -14,6 +14,9 @@ const INTEGERS = [Type.Int, Type.Date, Type.Time, Type.Timestamp, Type.Duration]
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const membersOf = ({ children }: DataType): ValueType[] => children.map((child) => arrowType(child.type));
+
+/** For each batch, apache-arrow 21 merges the schema with itself, in time that grows with the square of the columns. */
+export const withoutMerging = (schema: Schema): Schema => Object.assign(schema, { assign: () => schema });
 
 export function arrowType(type: DataType): ValueType {
   if (TEXTS.includes(type.typeId)) return types.plain('text');

@@ -4,7 +4,7 @@ import { numberedBlock, rowsPerBlock } from '../blocks.js';
 import { checkColumns, checkHeldBytes } from '../limits.js';
 import type { Block } from '../types.js';
 import { checkListLengths } from './arrow-bounds.js';
-import { arrowType, valuesOf } from './arrow-values.js';
+import { arrowType, valuesOf, withoutMerging } from './arrow-values.js';
 import { type ByteReader, bytesAt } from './byte-reader.js';
 import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
@@ -119,7 +119,7 @@ export async function readArrow(input: Input): Promise<FileContent> {
   });
   const reader = await (await RecordBatchReader.from(handle as never as AsyncIterable<Uint8Array>)).open();
   if (file) await checkFooter(file, reader);
-  const { fields } = reader.schema;
+  const { fields } = withoutMerging(reader.schema);
   checkColumns(fields.length);
   const types = fields.map(({ type }) => arrowType(type));
   const batches = reader.numRecordBatches;

@@ -1,5 +1,6 @@
 // Columns are laid out here, as the library's builders compile code at run time, which a page's policy may forbid.
 import * as arrow from 'apache-arrow';
+import { withoutMerging } from '../read/arrow-values.js';
 import type { Cell, Cells, Content, Field } from '../types.js';
 import { ARRAY_TYPES, storedGroups, textBuffers } from './groups.js';
 import { distinctNames } from './names.js';
@@ -48,9 +49,8 @@ class Pieces extends arrow.AsyncByteQueue {
 
 export async function* arrowBytes(content: Content, asFile: boolean): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const fields = structuredClone(content.fields.map(({ name, type, clock }) => ({ name, type, clock })));
-  const schema = new arrow.Schema(
-    distinctNames(fields).map((name, i) => new arrow.Field(name, typeOf(fields[i]), true)),
-  );
+  const named = distinctNames(fields).map((name, i) => new arrow.Field(name, typeOf(fields[i]), true));
+  const schema = withoutMerging(new arrow.Schema(named));
   const sink = new Pieces();
   const writer = (asFile ? new arrow.RecordBatchFileWriter() : new arrow.RecordBatchStreamWriter()).reset(sink, schema);
   for await (const columns of storedGroups(content, GROUP_ROWS)) {
