@@ -34,8 +34,10 @@ export async function placingFaults<Result>(table: Table, rows: Rows, work: () =
   }
 }
 
-function distributionsOf(source: Source, rows: Values): Distributions {
-  if (source instanceof AppliedModel) return source.distributionsOf(rows);
+function distributionsOf(source: Source, rows: Values, hasShares: boolean): Distributions {
+  // Without predictors one row of parameters serves all rows of shares, and is solved once.
+  if (source instanceof AppliedModel)
+    return hasShares && source.model.predictors.length === 0 ? source.atAverage() : source.distributionsOf(rows);
   const { parts, lambda = rows.lambda } = source;
   return rows.eta.length > 0 ? { parts, eta: rows.eta } : { parts, lambda };
 }
@@ -62,7 +64,7 @@ export async function resultsFor(
   const prediction = predicts ? await applied?.predict(rows, outputs.includes('interval')) : undefined;
   const evaluated = outputs.filter(isOfEngine).filter((output) => output !== 'mean' || !prediction);
   const batch =
-    evaluated.length > 0 ? { ...distributionsOf(source, rows), ...(hasShares && { x: rows.x }) } : undefined;
+    evaluated.length > 0 ? { ...distributionsOf(source, rows, hasShares), ...(hasShares && { x: rows.x }) } : undefined;
   const moments = hasShares ? momentsForOutliers(source) : [];
   const results = batch && (await engine.evaluate(batch, [...new Set([...evaluated, ...moments])], { close: true }));
 
