@@ -1,4 +1,4 @@
-// Some damaged files keep a format's library looping or fill its memory, so it runs in a thread that can be ended. That also puts a
+// Some damaged pages keep hyparquet 1.35 looping or fill its memory, so it runs in a thread that can be ended. That also puts a
 // second core to work. In a bundle that lacks the thread's script, the calling thread does the work.
 import { Thread } from '../../util/thread.js';
 import { expectSound } from './format.js';
