@@ -83,6 +83,13 @@ it('refuses a Parquet run of a billion values before it fills the memory', async
   await expect(open(bytes)).rejects.toThrow(/^in: .*fills the memory/);
 });
 
+it('reads Parquet texts that share long beginnings, though they fill far more memory than their file', async () => {
+  const text = new TextEncoder().encode('ACGT'.repeat(1250));
+  const columnData = [{ name: 'a', data: Array(40_000).fill(text), type: 'STRING', encoding: 'DELTA_BYTE_ARRAY' }];
+  const bytes = parquetWriteBuffer({ columnData, rowGroupSize: 40_000, pageSize: 0, statistics: false });
+  expect((await open(bytes)).preview.columns[0][9]).toBe('ACGT'.repeat(1250));
+});
+
 it('refuses an Arrow file in which any one list of the metadata is two billion long', async () => {
   const original = await written(await open(CSV), 'arrow');
   const codes = new Set();

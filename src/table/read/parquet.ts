@@ -19,6 +19,9 @@ const [WINDOW_ROWS, MOST_WINDOWS] = [2 ** 18, 16];
 /** Several columns are read at once, and before they are needed. A row group of more values saves memory instead. */
 const [MANY_VALUES, COLUMNS_AT_ONCE] = [2 ** 24, 8];
 
+/** What a value counts for in the limits on decoding, besides its stored bytes. A text may share most of its own with the last. */
+const [VALUE_BYTES, PREFIXED_BYTES] = [4, 100];
+
 const startInPage = () => new Worker(new URL('./parquet-thread.js', import.meta.url), { type: 'module' });
 
 const elementsOf = ({ element, children }: SchemaTree): SchemaElement[] => [
@@ -57,20 +60,21 @@ export async function readParquet(input: Input): Promise<FileContent> {
     chunks: ColumnChunk[],
     { group, ...rows }: Window,
   ): Promise<Cells> {
-    let [offset, end, unpackedSize, values] = [Infinity, 0, 0, 0];
+    let [offset, end, unpackedSize, valueBytes] = [Infinity, 0, 0, 0];
     for (const chunk of chunks.map(({ meta_data }) => meta_data as ColumnMetaData)) {
       const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
       offset = Math.min(offset, start);
       end = Math.max(end, start + Number(chunk.total_compressed_size));
       unpackedSize += Number(chunk.total_uncompressed_size);
-      values += Number(chunk.num_values);
+      valueBytes +=
+        Number(chunk.num_values) * (chunk.encodings.includes('DELTA_BYTE_ARRAY') ? PREFIXED_BYTES : VALUE_BYTES);
       // The statistics are views of the whole footer, which would be copied to the thread with each.
       chunk.statistics = {};
     }
     checkHeldBytes(unpackedSize, 'a column of one row group', 'Save the file with smaller row groups.');
     const { buffer: bytes } = await bytesAt(file, offset, end);
     const request = { schema, group: { ...group, columns: chunks }, bytes, offset, unpackedSize, ...rows };
-    return decode(request, [bytes], unpackedSize + 4 * values);
+    return decode(request, [bytes], unpackedSize + valueBytes);
   }
 
   async function readWindow(window: Window | undefined): Promise<Cells[] | undefined> {
