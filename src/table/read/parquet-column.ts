@@ -12,7 +12,7 @@ export interface Window {
 }
 
 /** The schema and the group have only one column, as the library finds columns by name. */
-interface ColumnRequest extends Window {
+export interface ColumnRequest extends Window {
   schema: SchemaElement[];
   /** The part of the file that holds the column, and where that starts. */
   bytes: ArrayBuffer;

@@ -6,10 +6,10 @@ import { checkColumns, checkHeldBytes } from '../limits.js';
 import { withLookahead } from '../lookahead.js';
 import type { Block, Cells } from '../types.js';
 import { bytesAt } from './byte-reader.js';
-import { decoderFor } from './decoder.js';
 import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
-import { decodeColumn, type Window } from './parquet-column.js';
+import type { Window } from './parquet-column.js';
+import { decoderFor } from './parquet-decoder.js';
 import { exactElement, parquetType } from './parquet-types.js';
 import { cellsOf } from './value-types.js';
 
@@ -21,8 +21,6 @@ const [MANY_VALUES, COLUMNS_AT_ONCE] = [2 ** 24, 8];
 
 /** What a value counts for in the limits on decoding, besides its stored bytes. A text may share most of its own with the last. */
 const [VALUE_BYTES, PREFIXED_BYTES] = [4, 100];
-
-const startInPage = () => new Worker(new URL('./parquet-thread.js', import.meta.url), { type: 'module' });
 
 const elementsOf = ({ element, children }: SchemaTree): SchemaElement[] => [
   exactElement(element),
@@ -52,7 +50,7 @@ export async function readParquet(input: Input): Promise<FileContent> {
   const [types, schemas] = [trees.map(parquetType), trees.map(elementsOf)];
   const isLarge = counts.some((count) => count * trees.length > MANY_VALUES);
   const hold = semaphore(isLarge ? 1 : COLUMNS_AT_ONCE);
-  const decode = decoderFor(input, 'parquet-thread.js', startInPage, decodeColumn);
+  const decode = decoderFor(input);
 
   /** `chunks` are those of the column's leaves. */
   async function readColumn(
@@ -74,7 +72,7 @@ export async function readParquet(input: Input): Promise<FileContent> {
     checkHeldBytes(unpackedSize, 'a column of one row group', 'Save the file with smaller row groups.');
     const { buffer: bytes } = await bytesAt(file, offset, end);
     const request = { schema, group: { ...group, columns: chunks }, bytes, offset, unpackedSize, ...rows };
-    return decode(request, [bytes], unpackedSize + valueBytes);
+    return decode(request, unpackedSize + valueBytes);
   }
 
   async function readWindow(window: Window | undefined): Promise<Cells[] | undefined> {
