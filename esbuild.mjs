@@ -34,7 +34,11 @@ rmSync('dist', { recursive: true, force: true });
 await build({ ...common, entryPoints: ['src/index.ts', 'src/wgsl.ts'], outdir: 'dist' });
 await buildFolder('regression');
 await buildFolder('plot');
-await buildFolder('table', { index: 'src/table/index.ts', 'parquet-thread': 'src/table/read/parquet-thread.ts' });
+await buildFolder('table', {
+  index: 'src/table/index.ts',
+  'arrow-thread': 'src/table/read/arrow-thread.ts',
+  'parquet-thread': 'src/table/read/parquet-thread.ts',
+});
 await buildFolder('tfjs');
 await buildFolder('cli', {
   contcat: 'src/cli/main.ts',

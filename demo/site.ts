@@ -32,6 +32,7 @@ export async function buildSite(folder: string): Promise<Metafile> {
       styles: 'demo/styles/index.css',
       'score-worker': 'demo/score/worker.ts',
       'benchmark-worker': 'demo/benchmark/worker.ts',
+      'arrow-thread': 'dist/table/arrow-thread.js',
       'parquet-thread': 'dist/table/parquet-thread.js',
     },
     outdir: folder,

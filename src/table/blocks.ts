@@ -75,10 +75,10 @@ export async function* resized(blocks: Table['blocks'], width: number, copies: n
 }
 
 /** Every column of row-major values. */
-export function columnsOf(values: ArrayLike<number>, width: number): Float64Array[] {
+export function columnsOf(values: ArrayLike<number>, width: number, Column = Float64Array): Float64Array[] {
   if (width === 1 && values instanceof Float64Array) return [values];
   return Array.from({ length: width }, (_, column) => {
-    const cells = new Float64Array(values.length / width);
+    const cells = new Column(values.length / width);
     for (let row = 0; row < cells.length; row++) cells[row] = values[row * width + column];
     return cells;
   });

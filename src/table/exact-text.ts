@@ -1,4 +1,6 @@
 // Values that no JavaScript type holds exactly, as text and back.
+import { textOf } from './cells.js';
+import type { Cell, CellType } from './types.js';
 
 const DAY_SECONDS = 86_400;
 export const DAY_MS = 1000 * DAY_SECONDS;
@@ -14,12 +16,8 @@ function remembering<Key, Value>(convert: (key: Key) => Value): (key: Key) => Va
   const known = new Map<Key, Value>();
   return (key) => {
     if (known.size > REMEMBERED_DAYS) known.clear();
-    let value = known.get(key);
-    if (value === undefined) {
-      value = convert(key);
-      known.set(key, value);
-    }
-    return value;
+    if (!known.has(key)) known.set(key, convert(key));
+    return known.get(key) as Value;
   };
 }
 
@@ -72,4 +70,11 @@ export function decimalText(unscaled: bigint, scale: number): string {
 
 export function hexText(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** JSON has no infinity and no NaN, so those are text. */
+export function jsonText(cell: Cell, type: CellType): string {
+  if (cell === null) return 'null';
+  const isText = type === 'text' || typeof cell === 'string' || !Number.isFinite(Number(cell));
+  return isText ? JSON.stringify(textOf(cell, type)) : textOf(cell, type);
 }

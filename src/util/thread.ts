@@ -137,7 +137,7 @@ export class Thread<Request, Reply> {
 /** In a thread's script. `movedOf` gives the buffers of a reply that are handed over rather than copied. */
 export function serve<Request, Reply>(
   answer: (request: Request) => Promise<Reply>,
-  movedOf: (reply: Reply) => ArrayBufferLike[],
+  movedOf: (reply: Reply) => ArrayBufferLike[] = () => [],
 ): void {
   const port = (threadsModule()?.parentPort ?? globalThis) as unknown as MessagePort;
   async function respond(request: Request | typeof GREETING): Promise<void> {

@@ -3,7 +3,7 @@ import iconv from 'iconv-lite';
 import { build } from 'vite';
 import { expect, it } from 'vitest';
 import { bundle, openSite } from '../../harness/browser.js';
-import { csvOf, endlessParquet, fixture, open } from './support.js';
+import { csvOf, endlessParquet, fixture, open, written } from './support.js';
 import { numberRows, workbookOf } from './workbook.js';
 
 const POLICY = { 'content-security-policy': "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'" };
@@ -34,7 +34,7 @@ it('reads and writes every format in a page with the documented policy, even if 
   expect(texts).toEqual(await Promise.all(files.map(async (bytes) => csvOf(await open(bytes)))));
 });
 
-it('refuses a file that its library never finishes, in a page that Vite has bundled, and reads the next', async () => {
+it('refuses files that their libraries never finish, in a page that Vite has bundled, and reads the next', async () => {
   const { output } = await build({
     configFile: false,
     logLevel: 'error',
@@ -45,16 +45,21 @@ it('refuses a file that its library never finishes, in a page that Vite has bund
   });
   const files = Object.fromEntries(output.map(({ fileName, code, source }) => [`/${fileName}`, code ?? source]));
   const { sound, damaged } = await endlessParquet();
+  const arrow = await written(await open(sound), 'arrows');
+  // The batch's list of two columns, the first of which has 100 rows and no nulls.
+  const count = arrow.indexOf(new Uint8Array(Int32Array.of(2, 100, 0, 0, 0).buffer));
+  const inputs = [damaged, sound, Buffer.from(arrow).fill(0x7f, count + 3, count + 4), arrow];
   const { page, close } = await openSite({ ...files, '/': '<!doctype html>' }, 'chrome', POLICY);
   const outcomes = await page
     .evaluate(`import('/${output[0].fileName}').then(async ({ openTable }) => {
       const outcomes = [];
-      for (const bytes of ${JSON.stringify([damaged, sound].map((bytes) => [...bytes]))})
+      for (const bytes of ${JSON.stringify(inputs.map((bytes) => [...bytes]))})
         outcomes.push(await openTable(new File([Uint8Array.from(bytes)], 'in')).then(({ preview }) => preview.length, String));
       return outcomes;
     })`)
     .finally(close);
-  expect(outcomes).toEqual([expect.stringMatching(/^TableError: in: .*Parquet.*does not end/), 100]);
+  const ended = expect.stringMatching(/^TableError: in: .*does not end/);
+  expect(outcomes).toEqual([ended, 100, ended, 100]);
 });
 
 it('blames the page and not the file if WebAssembly is forbidden', async () => {

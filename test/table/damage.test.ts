@@ -10,7 +10,7 @@ import { expect, it } from 'vitest';
 import { Random } from '../../harness/random.js';
 import { cellsOf, endlessParquet, fixture, written } from './support.js';
 
-/** The built reader, which has the script of the thread that decodes Parquet. */
+/** The built reader, which has the scripts of the threads for Parquet and Arrow. */
 const open = (contents) => openTable(new Blob([contents]), { name: 'in' });
 
 const MUTATIONS = 120;

@@ -32,8 +32,6 @@ export function concatenated(chunks: Uint8Array[]): Uint8Array<ArrayBuffer> {
 export class ByteReader {
   private readonly chunks: AsyncIterator<Uint8Array>;
   private held: Uint8Array = new Uint8Array();
-  /** The rest of the chunk in which `held` ends. It is kept apart, so that only what spans two chunks is copied. */
-  private spare: Uint8Array | undefined;
 
   constructor(bytes: Bytes) {
     this.chunks = bytes[Symbol.asyncIterator]();
@@ -43,12 +41,10 @@ export class ByteReader {
   async peek(length: number): Promise<Uint8Array> {
     const pieces = this.held.length > 0 ? [this.held] : [];
     for (let have = this.held.length; have < length;) {
-      const chunk: Uint8Array | undefined = this.spare ?? (await this.chunks.next()).value;
-      if (!chunk) break;
-      const used = have === 0 ? chunk.length : Math.min(chunk.length, length - have);
-      this.spare = used < chunk.length ? chunk.subarray(used) : undefined;
-      pieces.push(chunk.subarray(0, used));
-      have += used;
+      const { done, value: chunk } = await this.chunks.next();
+      if (done) break;
+      pieces.push(chunk);
+      have += chunk.length;
     }
     this.held = pieces.length === 1 ? pieces[0] : concatenated(pieces);
     return this.held.subarray(0, length);

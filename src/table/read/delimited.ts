@@ -56,7 +56,7 @@ function rowsOf(lines: string[], delimiter: string): Row[] {
     const { length: mostCells } = text.split(delimiter, MAX_COLUMNS + 1);
     if (rows.length === 0) checkColumns(mostCells);
     if (mostCells > MAX_COLUMNS) continue;
-    const [row] = new RowSplitter(delimiter, '\n', first + 1).split(text, true);
+    const [row] = new RowSplitter(delimiter, '\n', first + 1).split(`${text}\n`, false);
     if (!row || row.line !== first + 1 || row.fault) continue;
     rows.push({ ...row, afterGap: first > end });
     first += row.cells.join().split('\n').length - 1;
@@ -72,13 +72,9 @@ function findLayout(lines: string[], options: OpenOptions): Candidate & { delimi
   });
   const best = bestOf(layouts);
   if (best) return best;
-  const { header } = options;
-  throw new TableError(
-    'header',
-    typeof header === 'number'
-      ? `there is no header on line ${header}.`
-      : `no header was found in the first ${HEADER_LINES} lines.`,
-  );
+  if (typeof options.header === 'number')
+    throw new TableError('header', `there is no header on line ${options.header}.`);
+  throw new TableError('header', `no header was found in the first ${HEADER_LINES} lines.`);
 }
 
 /** Reads text whose cells are separated by commas, semicolons, tabs, bars or spaces. */
@@ -94,22 +90,11 @@ export async function readDelimited(input: Input, options: OpenOptions, note: No
 
   // One piece ahead, to know which is the last.
   let next = await pieces.next();
-  const split = (piece: string): Row[] => {
-    const rows = splitter.split(piece, next.done === true);
-    if (splitter.unclosedLine === undefined) return rows;
-    throw new TableError(
-      'malformed',
-      `line ${splitter.unclosedLine}: a quoted cell is not closed. Close it, or delete its opening quote.`,
-    );
-  };
+  const split = (piece: string): Row[] => splitter.split(piece, next.done === true);
   const first = split(head.slice(start));
   if (first.length === 0) throw rowTooLong(line);
-  const grid = new Grid(
-    first,
-    { delimiter, quotesFirst: lines[(first[1]?.line ?? line) - 1]?.startsWith('"') },
-    options,
-    note,
-  );
+  const quotesFirst = lines[(first[1]?.line ?? line) - 1]?.startsWith('"');
+  const grid = new Grid(first, { delimiter, quotesFirst }, options, note);
   async function* blocks(): AsyncGenerator<Block> {
     yield grid.blockOf([]);
     while (!next.done) {
@@ -121,9 +106,5 @@ export async function readDelimited(input: Input, options: OpenOptions, note: No
     }
     grid.end();
   }
-  return {
-    fields: grid.names.map((name) => ({ name, type: 'text' })),
-    blocks: blocks(),
-    delimiter,
-  };
+  return { fields: grid.names.map((name) => ({ name, type: 'text' })), blocks: blocks(), delimiter };
 }

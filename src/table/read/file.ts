@@ -3,25 +3,26 @@ import { TableError } from '../errors.js';
 import { hexText } from '../exact-text.js';
 import { checkColumns } from '../limits.js';
 import type { Block, Field, NamedSource, OpenOptions, Table } from '../types.js';
+import { spareThread } from './decoder.js';
 import { readDelimited } from './delimited.js';
-import type { FileContent, Format, Note } from './format.js';
+import type { FileContent, Note } from './format.js';
 import { Input } from './input.js';
 
 const SIGNATURE_LENGTH = 8;
 
-const TEXT: Format = { name: 'text', unit: 'line', load: async () => readDelimited };
-const arrow: Format = { name: 'Arrow', unit: 'row', load: async () => (await import('./arrow.js')).readArrow };
+interface Format {
+  name: string;
+  /** The bytes that it starts with. A text file may start with letters too, so the next byte counts. */
+  signature: RegExp;
+  load(): Promise<(input: Input, options: OpenOptions, note: Note) => Promise<FileContent>>;
+}
 
-/** By the bytes that they start with. A text file may start with letters too, so the next byte counts. */
-const FORMATS: [RegExp, Format][] = [
-  [
-    /^50415231(15|[01][^9ad])/,
-    { name: 'Parquet', unit: 'row', load: async () => (await import('./parquet.js')).readParquet },
-  ],
-  [/^4152524f57310000/, arrow],
-  [/^ffffffff/, arrow],
-  [/^934e554d5059/, { name: '.npy', unit: 'row', load: async () => (await import('./npy.js')).readNpy }],
-  [/^504b0304/, { name: 'xlsx', unit: 'row', load: async () => (await import('./xlsx.js')).readXlsx }],
+const TEXT: Format = { name: 'text', signature: /^/, load: async () => readDelimited };
+const FORMATS: Format[] = [
+  { name: 'Parquet', signature: /^50415231(15|[01][^9ad])/, load: async () => (await import('./parquet.js')).read },
+  { name: 'Arrow', signature: /^(4152524f57310000|ffffffff)/, load: async () => (await import('./arrow.js')).read },
+  { name: '.npy', signature: /^934e554d5059/, load: async () => (await import('./npy.js')).read },
+  { name: 'xlsx', signature: /^504b0304/, load: async () => (await import('./xlsx.js')).read },
 ];
 
 const UNREAD: [RegExp, string][] = [
@@ -30,16 +31,14 @@ const UNREAD: [RegExp, string][] = [
   [/^4645413100/, 'this is Feather version 1. Save it as version 2, which is Arrow.'],
 ];
 
-async function signatureOf(input: Input): Promise<string> {
-  return hexText(await input.peek(SIGNATURE_LENGTH));
-}
+const signatureOf = async ({ bytes }: Input): Promise<string> => hexText(await bytes.peek(SIGNATURE_LENGTH));
 
 async function formatOf(input: Input, options: OpenOptions): Promise<Format> {
   if ((await signatureOf(input)).startsWith('1f8b'))
     input.unpack(options.gunzip ?? (await import('./gzip.js').catch(refuseUnloaded)).gunzip);
   const signature = await signatureOf(input);
   for (const [pattern, problem] of UNREAD) if (pattern.test(signature)) throw new TableError('unsupported', problem);
-  return FORMATS.find(([pattern]) => pattern.test(signature))?.[1] ?? TEXT;
+  return FORMATS.find((format) => format.signature.test(signature)) ?? TEXT;
 }
 
 /** The file is not to blame if its reader does not load. */
@@ -79,6 +78,7 @@ export async function openFile({ name, source }: NamedSource, options: OpenOptio
     format = await formatOf(input, options);
     if (options.sheet !== undefined && format.name !== 'xlsx')
       throw new TableError('sheet', 'this is no workbook, so it has no sheets.');
+    if (format.name === 'Arrow' || format.name === 'Parquet') spareThread(format.name);
     const reading = await (await format.load().catch(refuseUnloaded))(input, options, (code, text, remedy) =>
       note(code, `${name}: ${text}`, remedy),
     );
@@ -110,7 +110,7 @@ export async function openFile({ name, source }: NamedSource, options: OpenOptio
   const place: Table['place'] = ({ lines }, row, column) => {
     const heading =
       column === undefined ? '' : `, column ${fields[column].name.trim() ? quoted(fields[column].name) : column + 1}`;
-    return `${name}: ${format.unit} ${lines[row]}${heading}`;
+    return `${name}: ${format === TEXT ? 'line' : 'row'} ${lines[row]}${heading}`;
   };
   return { name, fields, place, blocks: blocks(), close: () => input.close() };
 }

@@ -1,5 +1,4 @@
-import type { Content, NoteCode, OpenOptions } from '../types.js';
-import type { Input } from './input.js';
+import type { Content, NoteCode } from '../types.js';
 
 /** What the reader of a format gives. */
 export interface FileContent extends Content {
@@ -11,13 +10,6 @@ export interface FileContent extends Content {
 
 /** Tells the user what was assumed or left out. */
 export type Note = (code: NoteCode, text: string, remedy?: string) => void;
-
-export interface Format {
-  name: string;
-  /** What a row is called in messages. */
-  unit: 'line' | 'row';
-  load(): Promise<(input: Input, options: OpenOptions, note: Note) => Promise<FileContent>>;
-}
 
 /** For what a sound file cannot break. The reader's caller names the file and the format. */
 export function expectSound(holds: boolean, fault: string): asserts holds {

@@ -2,6 +2,8 @@ import { checkHeldBytes } from '../limits.js';
 import type { Bytes, TableSource } from '../types.js';
 import { ByteReader, chunksOf } from './byte-reader.js';
 
+const NO_SOURCE = 'openTable needs a Blob, a File, bytes or a stream of bytes. For text, pass new Blob([text]).';
+
 /** Not every browser's streams can be iterated. */
 async function* chunksFrom(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
   const reader = stream.getReader();
@@ -23,13 +25,8 @@ export class Input {
 
   constructor(source: TableSource, signal: AbortSignal | undefined) {
     const given = source instanceof ArrayBuffer || ArrayBuffer.isView(source) ? new Blob([source as BlobPart]) : source;
-    if (
-      typeof given !== 'object' ||
-      !(given && ('size' in given || 'getReader' in given || Symbol.asyncIterator in given))
-    )
-      throw new TypeError(
-        'openTable needs a Blob, a File, bytes or a stream of bytes. For text, pass new Blob([text]).',
-      );
+    if (!['size', 'getReader', Symbol.asyncIterator].some((key) => key in Object(given)))
+      throw new TypeError(NO_SOURCE);
     this.file = 'size' in given ? given : undefined;
     const chunks = 'size' in given ? chunksOf(given) : 'getReader' in given ? chunksFrom(given) : given;
     this.original = new ByteReader(this.counting(chunks, signal));
@@ -46,10 +43,6 @@ export class Input {
     this.consumed = fraction * (this.file?.size ?? 0);
   }
 
-  peek(length: number): Promise<Uint8Array> {
-    return this.bytes.peek(length);
-  }
-
   unpack(gunzip: (bytes: Bytes) => Bytes): void {
     this.bytes = new ByteReader(gunzip(this.bytes.rest()));
     this.packed = true;
@@ -62,11 +55,7 @@ export class Input {
     let size = 0;
     for await (const chunk of this.bytes.rest()) {
       size += chunk.length;
-      checkHeldBytes(
-        size,
-        'this format has to be held whole if it is piped or gzipped, and its size',
-        'Give it as a plain file.',
-      );
+      checkHeldBytes(size, 'piped or gzipped, this format is held whole, and its size', 'Give it as a plain file.');
       chunks.push(chunk);
     }
     return new Blob(chunks as BlobPart[]);

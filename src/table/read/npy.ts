@@ -1,5 +1,5 @@
 import { parse } from 'npyjs';
-import { numberedBlock, rowsPerBlock } from '../blocks.js';
+import { columnsOf, numberedBlock, rowsPerBlock } from '../blocks.js';
 import { TableError } from '../errors.js';
 import { checkColumns, MAX_ROW_LENGTH } from '../limits.js';
 import type { Block, Cells, CellType } from '../types.js';
@@ -23,14 +23,8 @@ async function readHeader({ bytes }: Input): Promise<Uint8Array> {
   throw new TableError('unsupported', 'the array does not hold plain little-endian numbers. Save array.astype(float).');
 }
 
-function everyNth(values: Cells, first: number, stride: number): Cells {
-  const cells = values.slice(0, values.length / stride) as Float64Array;
-  for (let row = 0; row < cells.length; row++) cells[row] = (values as Float64Array)[first + row * stride];
-  return cells;
-}
-
 /** Reads a matrix, whose columns are called 1, 2 and so on. A vector is one row. */
-export async function readNpy(input: Input): Promise<FileContent> {
+export async function read(input: Input): Promise<FileContent> {
   const header = await readHeader(input);
   const parseWith = (data: Uint8Array): ReturnType<typeof parse> => parse(concatenated([header, data]).buffer);
   const { shape, dtype, fortranOrder } = parseWith(new Uint8Array());
@@ -45,8 +39,8 @@ export async function readNpy(input: Input): Promise<FileContent> {
 
   async function columnsFrom(first: number, length: number): Promise<Cells[]> {
     if (!file) {
-      const values = valuesOf(await input.bytes.take(length * width * size));
-      return fields.map((_, column) => everyNth(values, column, width));
+      const values = valuesOf(await input.bytes.take(length * width * size)) as Float64Array;
+      return columnsOf(values, width, values.constructor as Float64ArrayConstructor);
     }
     const starts = fields.map((_, column) => header.length + (column * rows + first) * size);
     return Promise.all(starts.map(async (start) => valuesOf(await bytesAt(file, start, start + length * size))));
@@ -57,7 +51,7 @@ export async function readNpy(input: Input): Promise<FileContent> {
       const length = Math.min(step, rows - first);
       yield numberedBlock(await columnsFrom(first, length), length, first);
     }
-    const isAtEnd = file ? file.size === header.length + rows * width * size : (await input.peek(1)).length === 0;
+    const isAtEnd = file ? file.size === header.length + rows * width * size : (await input.bytes.peek(1)).length === 0;
     expectSound(isAtEnd, 'it has more values than its header states');
   }
   return { fields, blocks: blocks(), rows };

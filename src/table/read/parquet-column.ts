@@ -31,15 +31,11 @@ const parsers = { timestampFromNanoseconds: (nanoseconds: bigint) => nanoseconds
 
 /** A damaged page may state any size, but none is larger than its column. */
 function compressorsUpTo(most: number): Compressors {
-  return Object.fromEntries(
-    Object.entries(compressors).map(([codec, unpack]) => [
-      codec,
-      (packed: Uint8Array, length: number) => {
-        expectSound(length >= 0 && length <= most, 'a page is larger than its column');
-        return unpack(packed, length);
-      },
-    ]),
-  );
+  const bounded = (unpack: Compressors['GZIP']) => (packed: Uint8Array, length: number) => {
+    expectSound(length >= 0 && length <= most, 'a page is larger than its column');
+    return unpack?.(packed, length);
+  };
+  return Object.fromEntries(Object.entries(compressors).map(([codec, unpack]) => [codec, bounded(unpack)]));
 }
 
 /** The library gives a page that has a dictionary as a plain array. A typed one is many times faster to hand over and to read. */

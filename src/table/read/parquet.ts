@@ -6,10 +6,10 @@ import { checkColumns, checkHeldBytes } from '../limits.js';
 import { withLookahead } from '../lookahead.js';
 import type { Block, Cells } from '../types.js';
 import { bytesAt } from './byte-reader.js';
+import { decoderFor } from './decoder.js';
 import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
-import type { Window } from './parquet-column.js';
-import { decoderFor } from './parquet-decoder.js';
+import { decodeColumn, type Window } from './parquet-column.js';
 import { exactElement, parquetType } from './parquet-types.js';
 import { cellsOf } from './value-types.js';
 
@@ -36,28 +36,22 @@ function* windowsOf(groups: RowGroup[], leastRows: number): Generator<Window> {
   }
 }
 
-export async function readParquet(input: Input): Promise<FileContent> {
+export async function read(input: Input): Promise<FileContent> {
   const file = await input.seekable();
   const metadata = await parquetMetadataAsync(asyncBufferFromBlob(file), { geoparquet: false });
   const trees = parquetSchema(metadata).children;
   checkColumns(trees.length);
   const rows = Number(metadata.num_rows);
   const counts = metadata.row_groups.map((group) => Number(group.num_rows));
-  expectSound(
-    counts.every((count) => count >= 0) && counts.reduce((a, b) => a + b, 0) === rows,
-    'its row groups do not add up to its rows',
-  );
+  const total = counts.reduce((sum, count) => (count >= 0 ? sum + count : NaN), 0);
+  expectSound(total === rows, 'its row groups do not add up to its rows');
   const [types, schemas] = [trees.map(parquetType), trees.map(elementsOf)];
   const isLarge = counts.some((count) => count * trees.length > MANY_VALUES);
   const hold = semaphore(isLarge ? 1 : COLUMNS_AT_ONCE);
-  const decode = decoderFor(input);
+  const decode = decoderFor(input, 'Parquet', decodeColumn);
 
   /** `chunks` are those of the column's leaves. */
-  async function readColumn(
-    schema: SchemaElement[],
-    chunks: ColumnChunk[],
-    { group, ...rows }: Window,
-  ): Promise<Cells> {
+  async function readColumn(schema: SchemaElement[], chunks: ColumnChunk[], { group, ...rows }: Window) {
     let [offset, end, unpackedSize, valueBytes] = [Infinity, 0, 0, 0];
     for (const chunk of chunks.map(({ meta_data }) => meta_data as ColumnMetaData)) {
       const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
@@ -72,7 +66,7 @@ export async function readParquet(input: Input): Promise<FileContent> {
     checkHeldBytes(unpackedSize, 'a column of one row group', 'Save the file with smaller row groups.');
     const { buffer: bytes } = await bytesAt(file, offset, end);
     const request = { schema, group: { ...group, columns: chunks }, bytes, offset, unpackedSize, ...rows };
-    return decode(request, unpackedSize + valueBytes);
+    return decode(request, unpackedSize + valueBytes, [bytes]);
   }
 
   async function readWindow(window: Window | undefined): Promise<Cells[] | undefined> {

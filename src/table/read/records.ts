@@ -9,25 +9,22 @@ const QUOTED_OR_PADDING = /("[^"]*"?)|^ +| +(?=[ \r\n])/gm;
 
 /** A stray quote makes the parser run on to the end of its text. So after one it gets a little, and then twice as much each time. */
 const SMALLEST_WINDOW = 64;
+const OPEN_QUOTE = 'a quoted cell is not closed. Close it, or delete its opening quote.';
+const STRAY_QUOTE = 'a quoted cell has text after its closing quote, or is not closed';
 
-/** A row of a text file or a sheet, of any length. */
-export interface Row {
+/**
+ * A row of a text file or a sheet, of any length. It is not an object literal: the first rows are kept, so V8 would often take
+ * all rows for long-lived, and collect them late.
+ */
+export class Row {
   /** The line on which it starts, from 1. */
   line: number;
   cells: Cell[];
   /** Whether an empty line comes before it. */
   afterGap: boolean;
-  fault?: string | undefined;
-}
-
-/** Not an object literal: the first rows are kept, so V8 would often take all rows for long-lived, and collect them late. */
-class TextRow implements Row {
-  line: number;
-  cells: Cell[];
-  afterGap: boolean;
   fault: string | undefined;
 
-  constructor(line: number, cells: Cell[], afterGap: boolean, fault: string | undefined) {
+  constructor(line: number, cells: Cell[], afterGap: boolean, fault?: string) {
     this.line = line;
     this.cells = cells;
     this.afterGap = afterGap;
@@ -39,7 +36,7 @@ class TextRow implements Row {
  * The rows of whole lines. They are taken one by one and moved out, as what the parser has held survives until a full
  * garbage collection, and copying it there takes as long as the parsing.
  */
-function parseToFirstError(text: string, config: Papa.ParseConfig): { data: string[][]; error?: Papa.ParseError } {
+function parseToFirstError(text: string, config: Papa.ParseConfig) {
   const parsed: string[][] = [];
   let error: Papa.ParseError | undefined;
   Papa.parse<string[]>(text, {
@@ -51,13 +48,11 @@ function parseToFirstError(text: string, config: Papa.ParseConfig): { data: stri
     },
   });
   // The last row has the error, or is the empty one after the last line.
-  return { data: parsed.splice(0).slice(0, -1), ...(error && { error }) };
+  return { data: parsed.splice(0).slice(0, -1), error };
 }
 
 /** Splits text that arrives in pieces into rows, and drops the empty ones. */
 export class RowSplitter {
-  /** The row in which a quote stays open to the end of the file. */
-  unclosedLine: number | undefined;
   /** The text of a row that has not ended. */
   unfinished = '';
   private readonly delimiter: string;
@@ -88,18 +83,14 @@ export class RowSplitter {
       if (!error) start = stop;
       for (let line = firstLine; error && line < this.line; line++) start = lineEnd(start);
       if (error?.code === 'InvalidQuotes') {
-        this.parse(
-          text.slice(start, lineEnd(start)),
-          rows,
-          'a quoted cell has text after its closing quote, or is not closed',
-        );
+        this.parse(text.slice(start, lineEnd(start)), rows, STRAY_QUOTE);
         [start, window] = [lineEnd(start), SMALLEST_WINDOW];
       } else if (error && stop === end) break;
     }
     this.unfinished = text.slice(start);
     this.triedLength = this.unfinished.length;
     if (this.triedLength > MAX_ROW_LENGTH) throw rowTooLong(this.line);
-    if (last && start < end) this.unclosedLine = this.line;
+    if (last && start < end) throw new TableError('malformed', `line ${this.line}: ${OPEN_QUOTE}`);
     return rows;
   }
 
@@ -118,7 +109,7 @@ export class RowSplitter {
       if (hasReturns && !endsInQuotes[this.line - 1 - firstLine])
         while (cells[cells.length - 1].endsWith('\r')) cells.push((cells.pop() as string).slice(0, -1));
       const isEmpty = cells.every(isBlank);
-      if (!isEmpty) rows.push(new TextRow(line, cells, this.afterGap, fault));
+      if (!isEmpty) rows.push(new Row(line, cells, this.afterGap, fault));
       this.afterGap = isEmpty;
     }
     return error;

@@ -1,6 +1,5 @@
 // The types that Parquet and Arrow share, and how their values become cells.
-import { textOf } from '../cells.js';
-import { dateText, decimalText, hexText, timestampText, timeText } from '../exact-text.js';
+import { dateText, decimalText, hexText, jsonText, timestampText, timeText } from '../exact-text.js';
 import type { Cell, Cells, CellType, Field } from '../types.js';
 
 export interface ValueType {
@@ -13,19 +12,12 @@ export interface ValueType {
 
 export function cellsOf({ cellOf }: ValueType, values: ArrayLike<unknown>): Cells {
   if (!cellOf) return values as Cells;
-  const cells = new Array<Cell>(values.length);
-  for (let row = 0; row < cells.length; row++) {
-    const value = values[row];
-    cells[row] = value === null || value === undefined ? null : cellOf(value as never);
-  }
-  return cells;
+  return Array.from(values, (value) => (value === null || value === undefined ? null : cellOf(value as never)));
 }
 
 function jsonOf(type: ValueType, value: unknown): string {
   const cell = cellsOf(type, [value])[0] ?? null;
-  if (cell === null) return 'null';
-  const text = textOf(cell, type.field.type);
-  return !type.isJson && (typeof cell === 'string' || !Number.isFinite(Number(cell))) ? JSON.stringify(text) : text;
+  return type.isJson ? `${cell}` : jsonText(cell, type.field.type);
 }
 
 const asText = <Value>(cellOf: (value: Value) => string, isJson = false): ValueType => ({

@@ -4,7 +4,7 @@ import { DAY_MS } from '../exact-text.js';
 import { MAX_HELD_CELLS } from '../limits.js';
 import type { Cell } from '../types.js';
 import { expectSound } from './format.js';
-import type { Row } from './records.js';
+import { Row } from './records.js';
 import type { Attributes, XmlVisitor } from './xlsx-archive.js';
 import { isTrue, type NumberFormat, unescaped, type Workbook } from './xlsx-workbook.js';
 
@@ -42,7 +42,7 @@ export class Sheet implements XmlVisitor {
   readonly percentLines: Set<number>[] = [];
   private readonly workbook: Workbook;
   private readonly mostRows: number;
-  private readonly rows: Row[] = [];
+  private readonly rows = new Map<number, Row>();
   private cells: Cell[] = [];
   private attributes: Attributes = {};
   private value: string | undefined;
@@ -76,23 +76,23 @@ export class Sheet implements XmlVisitor {
     else if (name === 'f') this.formula = text;
     else if (name === 'row' && !this.cells.every(isBlank)) {
       this.margin = Math.min(this.margin, this.cells.findIndex(isGiven));
-      this.rows.push({ line: this.line, cells: this.cells, afterGap: this.line > (this.rows.at(-1)?.line ?? 0) + 1 });
+      this.rows.set(this.line, new Row(this.line, this.cells, this.line > 1 && !this.rows.has(this.line - 1)));
     }
   }
 
   isDone(): boolean {
-    return this.rows.length >= this.mostRows;
+    return this.rows.size >= this.mostRows;
   }
 
   /** All of one length. `margin` is the number of empty columns on the left, as a table need not start in column A. */
   table(): { rows: Row[]; margin: number } {
-    const { margin } = this;
-    for (const row of this.rows) {
+    const [rows, { margin }] = [[...this.rows.values()], this];
+    for (const row of rows) {
       const cells = new Array<Cell>(this.width - margin);
       for (let i = 0; i < cells.length; i++) cells[i] = row.cells[margin + i] ?? null;
       row.cells = cells;
     }
-    return { rows: this.rows, margin };
+    return { rows, margin };
   }
 
   private put(cell: Cell): void {
@@ -133,14 +133,9 @@ export class Sheet implements XmlVisitor {
   /** Cells that are merged down a column each have the value. */
   private mergeDown(range: string): void {
     const [first, last = first] = range.split(':');
-    const [column, top, bottom, { rows }] = [columnOf(first), lineOf(first), lineOf(last), this];
-    let [start, end] = [0, rows.length];
-    while (start < end) {
-      const middle = (start + end) >> 1;
-      if (rows[middle].line < top) start = middle + 1;
-      else end = middle;
-    }
-    if (rows[start]?.line !== top || column !== columnOf(last)) return;
-    for (let i = start + 1; rows[i]?.line <= bottom; i++) rows[i].cells[column] = rows[start].cells[column];
+    const [column, bottom, top] = [columnOf(first), Math.min(lineOf(last), this.line), this.rows.get(lineOf(first))];
+    if (!top || column !== columnOf(last)) return;
+    for (let line = top.line + 1; line <= bottom; line++)
+      if (this.rows.has(line)) (this.rows.get(line) as Row).cells[column] = top.cells[column];
   }
 }

@@ -7,16 +7,7 @@ const WORKBOOK = 'xl/workbook.xml';
 
 export type NumberFormat = 'date' | 'time' | 'percentage' | undefined;
 
-export interface Workbook {
-  /** A sheet that is a chart has no path. */
-  sheets: { name: string; path: string | undefined; isHidden: boolean }[];
-  texts: string[];
-  /** By the number of a cell's style. */
-  formats: NumberFormat[];
-  countsFrom1904: boolean;
-  /** Programs that cannot calculate give a formula the value 0, and ask for a calculation on opening. */
-  isUncalculated: boolean;
-}
+export type Workbook = Awaited<ReturnType<typeof readWorkbook>>;
 
 export const isTrue = (flag: string | undefined): boolean => flag === '1' || flag === 'true';
 
@@ -53,7 +44,7 @@ async function readFormats(archive: Archive, path: string): Promise<NumberFormat
   return ids.map((id) => (codes.has(id) ? formatOfCode(codes.get(id) as string) : builtInFormat(id)));
 }
 
-export async function readWorkbook(archive: Archive): Promise<Workbook> {
+export async function readWorkbook(archive: Archive) {
   if (!archive.has(WORKBOOK))
     throw new TableError(
       'unsupported',
@@ -68,11 +59,14 @@ export async function readWorkbook(archive: Archive): Promise<Workbook> {
   });
   const pathOf = (kind: string): string | undefined => [...links.values()].find((link) => link.kind === kind)?.path;
   const [styles, texts] = [pathOf('styles'), pathOf('sharedStrings')];
-  const workbook: Workbook = {
-    sheets: [],
-    texts: [],
+  const workbook = {
+    /** A sheet that is a chart has no path. */
+    sheets: [] as { name: string; path: string | undefined; isHidden: boolean }[],
+    texts: [] as string[],
+    /** By the number of a cell's style. */
     formats: styles ? await readFormats(archive, styles) : [],
     countsFrom1904: false,
+    /** Programs that cannot calculate give a formula the value 0, and ask for a calculation on opening. */
     isUncalculated: false,
   };
   if (texts && archive.has(texts))

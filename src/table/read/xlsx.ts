@@ -54,7 +54,7 @@ async function findTable(archive: Archive, workbook: Workbook, options: OpenOpti
   return best;
 }
 
-export async function readXlsx(input: Input, options: OpenOptions, note: Note): Promise<FileContent> {
+export async function read(input: Input, options: OpenOptions, note: Note): Promise<FileContent> {
   const archive = await openArchive(await input.seekable(), options.signal);
   const workbook = await readWorkbook(archive);
   const { name, path, headerLine } = await findTable(archive, workbook, options);

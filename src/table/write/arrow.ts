@@ -1,9 +1,8 @@
 // Columns are laid out here, as the library's builders compile code at run time, which a page's policy may forbid.
 import * as arrow from 'apache-arrow';
 import { withoutMerging } from '../read/arrow-values.js';
-import type { Cell, Cells, Content, Field } from '../types.js';
+import type { Cell, Cells, Content, Field, OutputFormat } from '../types.js';
 import { ARRAY_TYPES, storedGroups, textBuffers } from './groups.js';
-import { distinctNames } from './names.js';
 
 const GROUP_ROWS = 2 ** 13;
 
@@ -38,27 +37,21 @@ function dataOf(cells: Cells, field: Field): arrow.Data {
   return arrow.makeData({ ...common, nullBitmap, ...valueBuffers(cells, field) } as never);
 }
 
-/** The library's queue, with what has been written kept where it can be taken at once. */
-class Pieces extends arrow.AsyncByteQueue {
-  readonly written: Uint8Array<ArrayBuffer>[] = [];
-
-  override write(bytes: Uint8Array): void {
-    this.written.push(bytes as Uint8Array<ArrayBuffer>);
-  }
-}
-
-export async function* arrowBytes(content: Content, asFile: boolean): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-  const fields = structuredClone(content.fields.map(({ name, type, clock }) => ({ name, type, clock })));
-  const named = distinctNames(fields).map((name, i) => new arrow.Field(name, typeOf(fields[i]), true));
-  const schema = withoutMerging(new arrow.Schema(named));
-  const sink = new Pieces();
-  const writer = (asFile ? new arrow.RecordBatchFileWriter() : new arrow.RecordBatchStreamWriter()).reset(sink, schema);
+export async function* arrowBytes(content: Content, format: OutputFormat): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+  const { fields } = content;
+  const nullable = fields.map((field) => new arrow.Field(field.name, typeOf(field), true));
+  const schema = withoutMerging(new arrow.Schema(nullable));
+  // The library's own queue would have to be awaited for each piece.
+  const written: Uint8Array<ArrayBuffer>[] = [];
+  const sink = Object.assign(new arrow.AsyncByteQueue(), { write: written.push.bind(written) });
+  const writer = new (format === 'arrow' ? arrow.RecordBatchFileWriter : arrow.RecordBatchStreamWriter)();
+  writer.reset(sink, schema);
   for await (const columns of storedGroups(content, GROUP_ROWS)) {
     const children = columns.map((cells, i) => dataOf(cells, fields[i]));
     const type = new arrow.Struct(schema.fields);
     writer.write(new arrow.RecordBatch(schema, arrow.makeData({ type, length: columns[0].length, children })));
-    yield* sink.written.splice(0);
+    yield* written.splice(0);
   }
   writer.finish();
-  yield* sink.written;
+  yield* written;
 }

@@ -1,6 +1,6 @@
 import { markShownBy } from '../numbers.js';
 import type { Block, Cells, Content, Field, Notation } from '../types.js';
-import { LineWriter } from './lines.js';
+import { type Dialect, linesOf } from './lines.js';
 
 const JUDGED_ROWS = 100;
 
@@ -14,26 +14,19 @@ function commaNotation(fields: Field[], block: Block | undefined): Notation | un
 }
 
 /** New numbers get the decimal mark of the cells that pass through. */
-export async function* delimitedText(
-  { fields, blocks }: Content,
-  delimiter: string,
-  keepSemicolons: boolean,
-): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-  const types = fields.map(({ type }) => type);
-  const headings = fields.map(({ name }) => [name]);
-  function writerFor(first: Block | undefined): LineWriter {
+export async function* delimitedText({ fields, blocks }: Content, format: 'csv' | 'tsv', keepSemicolons: boolean) {
+  const [headings, types] = [fields.map(({ name }) => [name]), fields.map(({ type }) => type)];
+  function dialectFor(first: Block | undefined): Dialect {
     const notation = commaNotation(fields, first);
-    const hasSemicolons = keepSemicolons && delimiter === ',' && notation && notation.delimiter !== ',';
-    return new LineWriter(hasSemicolons ? ';' : delimiter, notation !== undefined);
+    const hasSemicolons = keepSemicolons && notation && notation.delimiter !== ',';
+    return { delimiter: format === 'tsv' ? '\t' : hasSemicolons ? ';' : ',', mark: notation ? ',' : '.' };
   }
-  let writer: LineWriter | undefined;
+  let dialect: Dialect | undefined;
   for await (const block of blocks) {
     // The header waits for the first rows, so that most faults stop the run before anything is written.
-    if (!writer) {
-      writer = writerFor(block);
-      yield writer.linesOf(headings, types);
-    }
-    yield writer.linesOf(block.columns, types);
+    if (!dialect) yield linesOf(headings, types, dialectFor(block));
+    dialect ??= dialectFor(block);
+    yield linesOf(block.columns, types, dialect);
   }
-  if (!writer) yield writerFor(undefined).linesOf(headings, types);
+  if (!dialect) yield linesOf(headings, types, dialectFor(undefined));
 }

@@ -59,13 +59,11 @@ function stored(column: Cells, field: Field): Cells {
 }
 
 /** The columns of groups with at least so many rows, or fewer in a wide table. */
-export async function* storedGroups(content: Content, rows: number): AsyncGenerator<Cells[]> {
-  // The schema has been written, so a unit that the reader refines from here on must not count.
-  const fields = content.fields.map((field) => ({ ...field, clock: field.clock && { ...field.clock } }));
+export async function* storedGroups({ fields, blocks }: Content, rows: number): AsyncGenerator<Cells[]> {
   let held: Cells[][] = [];
   let length = 0;
   const group = (): Cells[] => fields.map((_, column) => joinCells(held.map((columns) => columns[column])));
-  for await (const block of content.blocks) {
+  for await (const block of blocks) {
     if (block.length === 0) continue;
     held.push(block.columns.map((column, i) => stored(column, fields[i])));
     length += block.length;

@@ -1,7 +1,6 @@
 import { ByteWriter, type ColumnSource, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 import type { Cell, Cells, CellType, Content, Field } from '../types.js';
 import { storedGroups, textBuffers } from './groups.js';
-import { distinctNames } from './names.js';
 
 const GROUP_ROWS = 2 ** 15;
 const JUDGED_CELLS = 256;
@@ -20,7 +19,7 @@ const ELEMENTS: Record<CellType, Omit<SchemaElement, 'name'>> = {
   timestamp: { type: 'INT64' },
 };
 
-function elementOf({ type, clock }: Field, name: string): SchemaElement {
+function elementOf({ name, type, clock }: Field): SchemaElement {
   const element: SchemaElement = { name, repetition_type: 'OPTIONAL', ...ELEMENTS[type] };
   if (clock)
     element.logical_type = { type: 'TIMESTAMP', unit: UNITS[clock.digits], isAdjustedToUTC: Boolean(clock.zone) };
@@ -30,9 +29,8 @@ function elementOf({ type, clock }: Field, name: string): SchemaElement {
 /** Such values gain little from a dictionary or from Snappy, and are written several times faster without. */
 function seldomRepeats(cells: Cells): boolean {
   const count = Math.min(cells.length, JUDGED_CELLS);
-  return (
-    new Set(Array.from({ length: count }, (_, i) => cells[Math.floor((i * cells.length) / count)])).size > 0.9 * count
-  );
+  const sample = Array.from({ length: count }, (_, i) => cells[Math.floor((i * cells.length) / count)]);
+  return new Set(sample).size > 0.9 * count;
 }
 
 /** The library would allocate a buffer for each text. These are views of one. */
@@ -44,7 +42,7 @@ function encoded(cells: Cell[]): (Uint8Array | null)[] {
   );
 }
 
-function columnSource(cells: Cells, { type }: Field, name: string): ColumnSource {
+function columnSource(cells: Cells, { name, type }: Field): ColumnSource {
   const source = { name, data: cells as unknown[], offsetIndex: false };
   if (!seldomRepeats(cells)) return source;
   const data = type === 'text' ? encoded(cells as Cell[]) : source.data;
@@ -53,11 +51,7 @@ function columnSource(cells: Cells, { type }: Field, name: string): ColumnSource
 
 export async function* parquetBytes(content: Content): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const { fields } = content;
-  const names = distinctNames(fields);
-  const schema = [
-    { name: 'root', num_children: fields.length },
-    ...fields.map((field, i) => elementOf(field, names[i])),
-  ];
+  const schema = [{ name: 'root', num_children: fields.length }, ...fields.map(elementOf)];
   const writer = new ByteWriter();
   const parquet = new ParquetWriter({ writer, schema, statistics: false });
   const flush = (): Uint8Array<ArrayBuffer> => {
@@ -66,7 +60,7 @@ export async function* parquetBytes(content: Content): AsyncGenerator<Uint8Array
     return bytes;
   };
   for await (const columns of storedGroups(content, GROUP_ROWS)) {
-    const columnData = columns.map((cells, i) => columnSource(cells, fields[i], names[i]));
+    const columnData = columns.map((cells, i) => columnSource(cells, fields[i]));
     // Without a page size, a group's column is one page, and the library need not measure its values.
     await parquet.write({ columnData, rowGroupSize: columns[0].length, pageSize: 0 });
     yield flush();
