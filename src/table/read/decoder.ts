@@ -4,8 +4,9 @@ import { Thread } from '../../util/thread.js';
 import { expectSound } from './format.js';
 import type { Input } from './input.js';
 
-/** Many times what the slowest codec and encoding take. */
-const [LEAST_MS, MS_PER_BYTE, LEAST_HEAP, HEAP_PER_BYTE] = [2000, 0.0005, 2 ** 26, 100];
+/** Many times what the slowest codec and encoding take. Of Arrow, only the metadata are decoded there. */
+const [LEAST_MS, MS_PER_BYTE, HEAP_PER_BYTE] = [2000, 0.0005, 100];
+const LEAST_HEAP = { Arrow: 2 ** 23, Parquet: 2 ** 26 };
 
 const PAGE_WORKERS = {
   Arrow: () => new Worker(new URL('./arrow-thread.js', import.meta.url), { type: 'module' }),
@@ -37,7 +38,7 @@ export function decoderFor<Request, Reply>(input: Input, name: Name, answerHere:
   return async (request: Request, size: number, moved?: ArrayBuffer[]): Promise<Reply> => {
     if (!(await thread.canRun())) return answerHere(request);
     expectSound(isOpen, 'it has been closed');
-    const limit = { ms: LEAST_MS + MS_PER_BYTE * size, heapBytes: LEAST_HEAP + HEAP_PER_BYTE * size };
+    const limit = { ms: LEAST_MS + MS_PER_BYTE * size, heapBytes: LEAST_HEAP[name] + HEAP_PER_BYTE * size };
     lastCall = thread.call(request, moved, limit);
     return lastCall as Promise<Reply>;
   };
