@@ -5,8 +5,8 @@ import { expectSound } from './format.js';
 import type { Input } from './input.js';
 
 /** Many times what the slowest codec and encoding take. Of Arrow, only the metadata are decoded there. */
-const [LEAST_MS, MS_PER_BYTE, HEAP_PER_BYTE] = [2000, 0.0005, 100];
-const LEAST_HEAP = { Arrow: 2 ** 23, Parquet: 2 ** 26 };
+const LEAST = { Arrow: { ms: 1000, heap: 2 ** 23 }, Parquet: { ms: 2000, heap: 2 ** 26 } };
+const [MS_PER_BYTE, HEAP_PER_BYTE] = [0.0005, 100];
 
 const PAGE_WORKERS = {
   Arrow: () => new Worker(new URL('./arrow-thread.js', import.meta.url), { type: 'module' }),
@@ -38,7 +38,7 @@ export function decoderFor<Request, Reply>(input: Input, name: Name, answerHere:
   return async (request: Request, size: number, moved?: ArrayBuffer[]): Promise<Reply> => {
     if (!(await thread.canRun())) return answerHere(request);
     expectSound(isOpen, 'it has been closed');
-    const limit = { ms: LEAST_MS + MS_PER_BYTE * size, heapBytes: LEAST_HEAP[name] + HEAP_PER_BYTE * size };
+    const limit = { ms: LEAST[name].ms + MS_PER_BYTE * size, heapBytes: LEAST[name].heap + HEAP_PER_BYTE * size };
     lastCall = thread.call(request, moved, limit);
     return lastCall as Promise<Reply>;
   };
