@@ -46,7 +46,10 @@ export function joinCells(pieces: Cells[]): Cells {
   return all;
 }
 
-export function pickRows({ columns, lines, files, faults, partFaults }: Block, rows: readonly number[]): Block {
+export function pickRows(
+  { columns, lines, files, notation, faults, partFaults }: Block,
+  rows: readonly number[],
+): Block {
   const pickFaults = <Value>(all: Map<number, Value>): Map<number, Value> =>
     new Map(rows.flatMap((row, i) => (all.has(row) ? [[i, all.get(row) as Value]] : [])));
   return {
@@ -54,6 +57,7 @@ export function pickRows({ columns, lines, files, faults, partFaults }: Block, r
     columns: columns.map((cells) => pickCells(cells, rows)),
     lines: rows.map((row) => lines[row]),
     files: files && rows.map((row) => files[row]),
+    notation,
     faults: faults && pickFaults(faults),
     partFaults: partFaults && pickFaults(partFaults),
   };

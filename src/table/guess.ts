@@ -43,7 +43,9 @@ function isMeasurement(cell: Cell): boolean {
 
 /** Among the cells that are not missing. Those that are in `zeros` count as numbers. */
 function shareOfNumbers(table: Table, column: number, zeros?: Set<string>): number {
-  const present = sampleOf(table, column).filter((cell) => !isMissing(cell));
+  const presentIn = (cells: Cell[]): Cell[] => cells.filter((cell) => !isMissing(cell));
+  let present = presentIn(sampleOf(table, column));
+  if (present.length === 0) present = presentIn(Array.from(table.preview.columns[column])).slice(0, SAMPLE_ROWS);
   return present.filter((cell) => isMeasurement(cell) || zeros?.has(zeroKey(cell))).length / present.length;
 }
 
@@ -146,7 +148,11 @@ function refusePartlyNumeric(
     if (isEmpty ? isComplete || column < run[0] : !hasNumbers && !hasOnlyZeros) continue;
     const example = unread.find((cell) => !isBlank(cell));
     const problem = `${table.name}: the column ${quoted(table.fields[column].name)} could be a part, but ${
-      example === undefined ? 'is empty' : `has cells such as ${quoted(textOf(example))}`
+      example === undefined
+        ? isEmpty
+          ? 'is empty'
+          : 'has empty cells'
+        : `has cells such as ${quoted(textOf(example))}`
     }.`;
     if (hasOnlyZeros && !isEmpty)
       throw new TableError(
@@ -230,7 +236,7 @@ export function guessParts(
     ? free.filter((column) => fields[column].isListedPart)
     : guessAmong(
         table,
-        free.filter((column) => !ROW_NAMES.test(columnKey(fields[column].name))),
+        free.filter((column) => !fields[column].isPartition && !ROW_NAMES.test(columnKey(fields[column].name))),
       );
   refuseRepeatedNames(table, parts);
   refuseOverlap(table, parts);

@@ -5,6 +5,8 @@ export const RANKS = ['kingdom', 'phylum', 'class', 'order', 'family', 'genus', 
 
 const RANK_LETTERS = 'kpcofgst';
 const PREFIX = /^(?:([dkpcofgst])|D_\d+)?__/;
+/** R writes a point in place of each of a column name's other characters. */
+export const SEPARATOR = /\||; ?|\.+(?=(?:[pcofgst]|D_\d+)__)/;
 const NO_TAXON = /^(unclassified|unassigned|unknown|unmapped)$/i;
 
 export interface Lineage {
@@ -22,12 +24,12 @@ export function rankNamed(name: string): number {
 
 /** A taxon's prefix, such as `p__`, gives its rank. Without one, it is a rank below the taxon before it. */
 export function parseLineage(text: string): Lineage | undefined {
-  const separator = /\||; ?/.exec(text)?.[0];
+  const separator = SEPARATOR.exec(text)?.[0];
   if (!separator && !PREFIX.test(text.trim()) && !NO_TAXON.test(text.trim())) return undefined;
   let rank = -1;
   const taxa = text
     .replace(/[;\s]+$/, '')
-    .split(/[|;]/)
+    .split(SEPARATOR)
     .map((piece) => {
       const name = piece.trim();
       const letter = PREFIX.exec(name)?.[1];

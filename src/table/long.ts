@@ -6,8 +6,14 @@ import { labelOf } from './cells.js';
 import { Columns, columnKey } from './columns.js';
 import { addNote, TableError } from './errors.js';
 import { MAX_COLUMNS } from './limits.js';
-import { isTotalLabel } from './read/totals.js';
+import { withOneMark } from './one-mark.js';
+import { Row } from './read/records.js';
+import { subtotalsAmong } from './read/subtotals.js';
+import { isSubtotalLabel, isTotalLabel } from './read/totals.js';
 import type { Block, Cell, Field, Table } from './types.js';
+
+/** Subtotals are told by the values of so many parts. */
+const SUMMED_PARTS = 16;
 
 interface Roles {
   /** Several columns may name a sample together. */
@@ -31,25 +37,29 @@ function rolesIn(table: Table, list: string): Roles {
   return { sample: columns, part, value };
 }
 
+/** Such as a sample or a part called Total, or `A Total` in place of a part or beside none. */
+function isTotal(names: string[], part: string): boolean {
+  if (isTotalLabel(part) || names.some(isTotalLabel)) return true;
+  if (part === '' || names.includes('')) return [part, ...names].some(isSubtotalLabel);
+  return isSubtotalLabel(part) && names.some((name) => isTotalLabel(part.replace(name, '').replace(/ for |[()]/g, '')));
+}
+
 /** Samples and parts keep the order in which they first appear. */
 function groupRows(table: Table, whole: Block, roles: Roles): { samples: Sample[]; parts: string[] } {
   const [samples, parts, spellings] = [new Map<string, Sample>(), new Map<string, number>(), new Map<string, string>()];
   const totals: number[] = [];
-  const labelAt = (row: number, column: number): string => {
-    const label = labelOf(whole.columns[column][row]);
-    if (label === '')
-      throw new TableError(
-        'malformed',
-        `${table.place(whole, row, column)}: the cell is empty, and has to name a sample or part.`,
-      );
-    return label;
-  };
   for (let row = 0; row < whole.length; row++) {
-    const [names, part] = [roles.sample.map((column) => labelAt(row, column)), labelAt(row, roles.part)];
-    if (!table.keepsTotals && (isTotalLabel(part) || names.some(isTotalLabel))) {
+    const labelIn = (column: number): string => labelOf(whole.columns[column][row]);
+    const [names, part] = [roles.sample.map(labelIn), labelIn(roles.part)];
+    if (!table.keepsTotals && isTotal(names, part)) {
       totals.push(row);
       continue;
     }
+    if (part === '' || names.includes(''))
+      throw new TableError(
+        'malformed',
+        `${table.place(whole, row, roles.sample[names.indexOf('')] ?? roles.part)}: the cell is empty, and has to name a sample or part.`,
+      );
     if (!parts.has(part)) {
       const other = spellings.get(columnKey(part));
       if (other !== undefined)
@@ -81,12 +91,26 @@ function groupRows(table: Table, whole: Block, roles: Roles): { samples: Sample[
   return { samples: [...samples.values()], parts: [...parts.keys()] };
 }
 
+function withoutSubtotals(table: Table, { columns }: Block, roles: Roles, samples: Sample[], parts: number): Sample[] {
+  const rows = samples.map((sample, i) => {
+    const [first] = sample.values();
+    const cells = roles.sample.map((column) => columns[column][first]);
+    for (let part = 0; part < Math.min(parts, SUMMED_PARTS); part++)
+      cells.push(sample.has(part) ? columns[roles.value][sample.get(part) as number] : 0);
+    return new Row(i + 1, cells, false);
+  });
+  const subtotals = subtotalsAmong(rows, 'sample', table);
+  return samples.filter((_, i) => !subtotals.has(i));
+}
+
 /** A pair that the file lacks is 0. Of the other columns, those that are constant within each sample are kept. */
-export async function widened(table: Table, list: string): Promise<Table> {
+export async function widened(given: Table, list: string): Promise<Table> {
+  const roles = rolesIn(given, list);
+  const table = withOneMark(given, [roles.value]);
   const { name, fields } = table;
-  const roles = rolesIn(table, list);
   const whole = await wholeOf(table);
-  const { samples, parts } = groupRows(table, whole, roles);
+  const { samples: all, parts } = groupRows(table, whole, roles);
+  const samples = table.keepsTotals ? all : withoutSubtotals(table, whole, roles, all, parts.length);
   if (parts.length + fields.length > MAX_COLUMNS)
     throw new TableError(
       'limit',

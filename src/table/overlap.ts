@@ -56,7 +56,7 @@ export function parentColumns(table: Table, columns: readonly number[]): Map<num
 }
 
 /** How far a sum of rounded numbers may be from the rounded sum. Counts are exact. */
-function roundingOf(rows: Float64Array[]): number {
+export function roundingOf(rows: Float64Array[]): number {
   const fits = (scale: number): boolean =>
     rows.every((row) => row.every((value) => Math.abs(value * scale - Math.round(value * scale)) < 1e-6));
   const scale = [1, 10, 100, 1e3, 1e4, 1e5].find(fits) ?? 1e6;

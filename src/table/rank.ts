@@ -1,8 +1,18 @@
 import { counted, quoted } from '../util/wording.js';
 import { addNote, TableError } from './errors.js';
-import { emptyTaxon, isUnnamed, type Lineage, lineageOf, RANKS, rankNamed } from './lineage.js';
+import {
+  emptyTaxon,
+  isUnnamed,
+  type Lineage,
+  lineageOf,
+  parseLineage,
+  RANKS,
+  rankNamed,
+  SEPARATOR,
+} from './lineage.js';
 import { parentColumns } from './overlap.js';
 import { type Pool, pooled } from './pool.js';
+import { withRemainders } from './remainders.js';
 import type { Table } from './types.js';
 
 /** The lineage down to the rank. One that ends sooner gets an empty taxon, so that it is not taken for the parent of others. */
@@ -30,14 +40,11 @@ export async function atRank(table: Table, rankName: string): Promise<Table> {
       'no part is named by a lineage, such as k__Bacteria|p__Firmicutes',
       'If the taxa are rows, pass --transpose with --rank.',
     );
+  const kingdoms = new Set(table.fields.map((field) => lineageOf(field)?.taxa[0].name));
   const lineages = new Map<number, Lineage>();
   for (const [column, field] of table.fields.entries()) {
-    // Among the rows of taxa, a bare name is a kingdom if others go on from it.
-    const lineage =
-      lineageOf(field) ??
-      (table.fields[column + 1]?.name.startsWith(`${field.name};`)
-        ? lineageOf({ ...field, name: `${field.name};` })
-        : undefined);
+    // A bare name is a kingdom if others go on from it.
+    const lineage = lineageOf(field) ?? (kingdoms.has(field.name.trim()) ? parseLineage(`${field.name};`) : undefined);
     if (lineage) lineages.set(column, lineage);
   }
   const rankOf = (column: number): number => lineages.get(column)?.taxa.at(-1)?.rank as number;
@@ -46,25 +53,24 @@ export async function atRank(table: Table, rankName: string): Promise<Table> {
   if (lowest < rank) refuse(`the lineages end at the rank ${RANKS[lowest]}`, 'Pass that or a higher one to --rank.');
 
   const parents = parentColumns(table, columns);
-  const hasMembers = new Set(parents.values());
+  const above = new Set(parents.values().filter((column) => rankOf(column) < rank));
+  const { table: own, withRemainder } = await withRemainders(table, parents, above);
   const isCountedElsewhere = (column: number): boolean => {
     const parent = parents.get(column);
-    return (hasMembers.has(column) && rankOf(column) < rank) || (parent !== undefined && rankOf(parent) >= rank);
+    return (above.has(column) && !withRemainder.has(column)) || (parent !== undefined && rankOf(parent) >= rank);
   };
   const pools = new Map<string, Pool>();
   for (const [column, lineage] of lineages) {
     if (isCountedElsewhere(column)) continue;
     const name = nameAt(lineage, rank);
-    const key = name.replaceAll('; ', ';');
+    const key = name.split(SEPARATOR).join(';');
     if (!pools.has(key)) pools.set(key, { name, members: [] });
     pools.get(key)?.members.push(column);
   }
-  addNote(
-    table,
-    'rank',
-    `${table.name}: at the rank ${RANKS[rank]}, its ${columns.length} taxa make ${counted(pools.size, 'part')}.`,
-  );
-  const fields = table.fields.map((field, column) => (lineages.has(column) ? { ...field, isListedPart: true } : field));
+  const bare = table.fields.filter((field, column) => field.isListedPart && !lineages.has(column)).length;
+  const counts = `${columns.length + bare} taxa make ${counted(pools.size + bare, 'part')}`;
+  addNote(table, 'rank', `${table.name}: at the rank ${RANKS[rank]}, its ${counts}.`);
+  const fields = own.fields.map((field, column) => (lineages.has(column) ? { ...field, isListedPart: true } : field));
   const shape = { ...table.shape, rank: RANKS[rank] };
-  return (await pooled({ ...table, fields, shape }, [...pools.values()], columns.filter(isCountedElsewhere))).table;
+  return (await pooled({ ...own, fields, shape }, [...pools.values()], columns.filter(isCountedElsewhere))).table;
 }

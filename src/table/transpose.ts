@@ -6,15 +6,23 @@ import { numericColumns } from './guess.js';
 import { MAX_COLUMNS } from './limits.js';
 import { emptyTaxon, parseLineage, rankNamed } from './lineage.js';
 import { looksNumeric } from './numbers.js';
+import { withOneMark } from './one-mark.js';
+import { Row } from './read/records.js';
+import { subtotalsAmong } from './read/subtotals.js';
 import { isTotalLabel } from './read/totals.js';
-import type { Block, Field, Table } from './types.js';
-import { mayMeanZero } from './zeros.js';
+import type { Block, Cell, Field, Table } from './types.js';
+import { detectionLimitIn, mayMeanZero } from './zeros.js';
 
 const NAMES_PARTS =
   /^$|^#|unnamed|\b(id|otu|asv|tax\w*|feature|gene|part|name|size|class|code|index|category|component)s?\b|_id$/i;
 
 /** Columns that hold numbers and are no samples, such as MetaPhlAn's NCBI_tax_id. */
 const DESCRIBES_PARTS = /^(.*tax(on|onomy)?[ ._-]?id|(ncbi|otu|asv|feature|gene)[ ._-]?id|confidence)$/i;
+
+/** Subtotals are told by the values of so many parts. */
+const SUMMED_PARTS = 500;
+
+const isAmount = (cell: Cell): boolean => looksNumeric(detectionLimitIn(cell) ?? cell);
 
 /** Each row's lineage, from a column that has it or from a column for each rank. */
 function lineagesIn({ fields }: Table, whole: Block, descriptions: number[]): string[] | undefined {
@@ -45,8 +53,16 @@ function labelColumn({ name, fields }: Table, numeric: Set<number>): number {
   );
 }
 
+function withoutSubtotals(table: Table, whole: Block, samples: number[]): number[] {
+  const cellsOf = (column: number): Cell[] => Array.from(whole.columns[column].slice(0, SUMMED_PARTS));
+  const rows = samples.map((column) => new Row(column + 1, [table.fields[column].name, ...cellsOf(column)], false));
+  const subtotals = subtotalsAmong(rows, 'column', table);
+  return samples.filter((_, i) => !subtotals.has(i));
+}
+
 /** Turns a table whose rows are parts. Columns without a number, such as a taxonomy, describe the parts and are left out. */
-export async function transposed(table: Table): Promise<Table> {
+export async function transposed(given: Table): Promise<Table> {
+  const table = withOneMark(given, numericColumns(given));
   const { fields, name } = table;
   const whole = await wholeOf(table);
   if (whole.length >= MAX_COLUMNS)
@@ -57,10 +73,10 @@ export async function transposed(table: Table): Promise<Table> {
     if (!table.keepsTotals && isTotalLabel(fields[column].name)) return false;
     if (DESCRIBES_PARTS.test(fields[column].name.trim())) return false;
     const cells = Array.from(numeric.has(column) ? [] : whole.columns[column]);
-    return cells.every((cell) => isMissing(cell) || mayMeanZero(cell)) || cells.some(looksNumeric);
+    return cells.every((cell) => isMissing(cell) || mayMeanZero(cell)) || cells.some(isAmount);
   };
   const others = [...fields.keys()].filter((column) => column !== labels);
-  const samples = others.filter(isSample);
+  const samples = table.keepsTotals ? others.filter(isSample) : withoutSubtotals(table, whole, others.filter(isSample));
   const descriptions = others.filter((column) => !isSample(column));
   const leftOut = descriptions.map((column) => fields[column].name);
   const lineages = lineagesIn(table, whole, descriptions);

@@ -27,6 +27,8 @@ export interface Field {
   percentLines?: ReadonlySet<number> | undefined;
   /** Set on a part that the file lists only if it occurs: one of a long or transposed table, or a taxon. */
   isListedPart?: boolean | undefined;
+  /** Set on a column that comes from the names of a file's folders. */
+  isPartition?: boolean | undefined;
   /** A part's taxonomy, if that is not in its name. */
   lineage?: string | undefined;
 }
@@ -41,6 +43,8 @@ export interface Block {
   faults?: Map<number, string> | undefined;
   /** In a table of several files, the index of each row's file. */
   files?: ArrayLike<number> | undefined;
+  /** In a table of several files, how the block's own file writes numbers. */
+  notation?: Notation | undefined;
   /** Set once parts have been added up: what was wrong with the cells that went into the sums. */
   partFaults?: Map<number, Fault> | undefined;
 }

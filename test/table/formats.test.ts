@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import * as arrow from 'apache-arrow';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, it } from 'vitest';
@@ -161,6 +162,15 @@ it('reads pages that pass from a dictionary to plain values, with nulls in some'
 it.each(['parquet', 'arrow'])("keeps DuckDB's infinite dates and times, also through %s", async (format) => {
   const copy = await written(await open(fixture('infinite.parquet')), format);
   expect(await csvOf(await open(copy))).toBe('day,moment\ninfinity,-infinity\n-infinity,infinity\n');
+});
+
+it.each(['stream', 'file'])('reads an Arrow %s whose dictionary grows with each batch', async (format) => {
+  const type = new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32());
+  const names = ['a', 'b', 'c', 'a', 'd', 'c', 'e', 'b', 'f', 'e'];
+  const vectors = [...arrow.builderThroughIterable({ type, highWaterMark: 2, queueingStrategy: 'count' })(names)];
+  const bytes = arrow.tableToIPC(new arrow.Table(vectors.flatMap((name) => new arrow.Table({ name }).batches)), format);
+  expect(vectors.at(-1).data[0].dictionary.data.length).toBeGreaterThan(3);
+  expect((await cellsOf(await open(bytes))).flat()).toEqual(['name', ...names]);
 });
 
 it("reads polars' LZ4, which has block checksums", async () => {

@@ -66,6 +66,11 @@ describe('a long table', () => {
 });
 
 describe('zeros and bounds', () => {
+  it('make a sample of a transposed table that has no plain number', async () => {
+    const options = { transpose: true, zero: ['n.d.'], belowLimit: 0.5 };
+    expect((await guessed('id,S1,S2\nA,1,n.d.\nB,4,<1\n', options)).x).toEqual([1, 4, 0, 0.5]);
+  });
+
   const SOILS = 'site,a,b,c\nP,5.1,2.0,<0.01\nQ,4.0,,0.3\nR,6.2,N.D.,–\nS,1,2,3\nT,1,2,4\n';
 
   it('are named by the stop, which does not advise skipping', async () => {
@@ -102,6 +107,12 @@ describe('zeros and bounds', () => {
 });
 
 describe('the guess leaves out no column that could be a part', () => {
+  it('such as one that is blank in the first thousand rows', async () => {
+    const contents = `id,a,b,c\n${'S,1,2,\n'.repeat(1100)}Z,1,2,4\n`;
+    await expect(guessed(contents)).rejects.toMatchObject(stop('zero', '--zero blank '));
+    expect((await guessed(contents, { zero: ['blank'] })).x.slice(-6)).toEqual([1, 2, 0, 1, 2, 4]);
+  });
+
   const DASHES = `seat,a,b,c\nP,20,20,60\n${Array.from({ length: 20 }, (_, i) => `S${i},${30 + i},${70 - i},-\n`).join('')}`;
 
   it('with dashes for zeros, though the others add up', async () => {
@@ -165,6 +176,35 @@ describe('taxa', () => {
     });
   });
 
+  it('keep what a taxon holds beyond its members, but not a difference from rounding', async () => {
+    const options = { transpose: true, rank: 'phylum' };
+    expect(await guessed('id,S1,S2\nB;X,60,30\nB,100,90\nB;Y,15,60\nA,3,10\n', options)).toEqual({
+      parts: ['B;X', 'B;p__', 'B;Y', 'A'],
+      x: [60, 25, 15, 3, 30, 0, 60, 10],
+    });
+    const rounded = await guessed('id,S1,S2\nk__B,99.9,90.5\nk__B|p__X,33.3,30\nk__B|p__Y,66.5,60.5\n', options);
+    expect(rounded.parts).toEqual(['k__B|p__X', 'k__B|p__Y']);
+  });
+
+  it('lose no remainder that first shows far into the file', async () => {
+    const header = 'id,k__B,k__B|p__X,k__B|p__X|c__1,k__B|p__X|c__2\n';
+    const late = (usual) => `${header}${usual.repeat(60_000)}Z,20,15,1,2\n`;
+    const { parts, x } = await guessed(late('S,4,3,1,2\n'), { rank: 'class' });
+    expect([parts[0], ...x.slice(0, 3), ...x.slice(-3)]).toEqual(['k__B;c__', 1, 1, 2, 17, 1, 2]);
+    await expect(guessed(late('S,3,3,1,2\n'), { rank: 'class' })).rejects.toMatchObject(
+      stop('rank', 'line 60002: "k__B" is more than the sum'),
+    );
+  });
+
+  it('are known by the names that R gives their columns', async () => {
+    const contents = 'id,k__B,k__B.p__X,k__B..p__sp.Y\nS1,9,6,3\nS2,8,1,7\n';
+    await expect(partsOf(await open(contents), '@2:@4')).rejects.toMatchObject({ code: 'rank' });
+    expect(await guessed(contents, { rank: 'phylum' })).toEqual({
+      parts: ['k__B.p__X', 'k__B..p__sp.Y'],
+      x: [6, 3, 1, 7],
+    });
+  });
+
   it('are added up from a column for each rank, and a bad cell is named where it is', async () => {
     const contents = 'id,S1,S2,Kingdom,Phylum\nf,1,5,B,X\ng,2,6,B,X\nh,4,7,B,NA\n';
     const options = { transpose: true, rank: 'phylum' };
@@ -220,8 +260,28 @@ describe('a saved model reads new rows alike', () => {
 });
 
 describe('several files', () => {
-  const openAll = (files) =>
-    openTable(Object.entries(files).map(([name, contents]) => ({ name, source: new Blob([contents]) })));
+  const openAll = (files, options) =>
+    openTable(
+      Object.entries(files).map(([name, contents]) => ({ name, source: new Blob([contents]) })),
+      options,
+    );
+
+  it('have no part that comes from a folder', async () => {
+    expect(guessParts(await openAll({ 'wave=1/a': 'x,y\n1,2\n', 'wave=2/a': 'x,y\n3,5\n' }))).toEqual([0, 1]);
+  });
+
+  it('are written with one decimal mark', async () => {
+    const table = await openAll({ one: 'id,a,b\nA,1.5,2\n', two: 'id;a;b\n1.2.3;1.500;2,5\n' });
+    const content = addColumns(table, { parts: [1, 2] }, ['first'], async ({ x }) => [x[0]]);
+    expect(await csvOf(content)).toBe('id,a,b,first\nA,1.5,2,1.5\n1.2.3,1500,2.5,1500\n');
+  });
+
+  it.each([
+    ['long', 's,p,v\nP,a,1.500\n', 's;p;v\nP;b;2,5\n', { long: 's,p,v' }],
+    ['transposed', 'id,P\na,1.500\n', 'id;P\nb;2,5\n', { transpose: true }],
+  ])('keep their own decimal marks in a %s table', async (_, one, two, options) => {
+    expect(await partsOf(await openAll({ one, two }, options), 'a,b')).toEqual([1.5, 2.5]);
+  });
 
   it('are matched by name, each with its own decimal mark and its folders', async () => {
     const files = { 'g=x%2Fy/1.csv': 'sand,clay\n1.5,2\n', 'g=a+b/2.csv': 'CLAY;Sand\n1,250;3,5\n' };
@@ -259,6 +319,43 @@ describe('a subtotal that is the sum of its rows', () => {
     expect(await partsOf(table)).toEqual([120, 35.5, 210, 11, 45, 70, 17, 4, 29, 3.5]);
     expect(new Set(table.noteDetails.map(({ code }) => code))).toEqual(new Set(['totals-left-out']));
     expect((await partsOf(await open(`site,sand,clay\n${rows}`, { keepTotals: true }))).length).toBeGreaterThan(10);
+  });
+
+  const SEATS = [
+    ['A', 500, 300],
+    ['B', 420, 390],
+    ['North Total', 920, 690],
+    ['C', 200, 610],
+  ];
+  const [SAND, CLAY] = ['sand', 'clay'].map((part, i) => SEATS.map((seat) => `${seat[0]},${part},${seat[i + 1]}\n`));
+  const LONG_OPTIONS = { long: 'seat,part,n' };
+  const withOwnTotals = (total) =>
+    SEATS.flatMap(([name, sand, clay], i) => (i === 2 ? [] : [SAND[i], CLAY[i], `${total(name)},${sand + clay}\n`]));
+
+  it.each([
+    ['sorted by part', [...SAND, ...CLAY]],
+    ['sorted by sample', SAND.flatMap((line, i) => [line, CLAY[i]])],
+    ["with each sample's total beside no part", withOwnTotals((name) => `${name} Total,`)],
+    ["with each sample's total in place of a part", withOwnTotals((name) => `${name},${name} Total`)],
+  ])('is left out of a long table %s', async (_, lines) => {
+    for (const options of [LONG_OPTIONS, { reading: LONG_OPTIONS }])
+      expect(await guessed(`seat,part,n\n${lines.join('')}`, options)).toEqual({
+        parts: ['sand', 'clay'],
+        x: [500, 300, 420, 390, 200, 610],
+      });
+  });
+
+  it('is left out of a transposed table', async () => {
+    const table = await open('part,A,B,North Total,C\nsand,500,420,920,200\nclay,300,390,690,610\n', {
+      transpose: true,
+    });
+    expect(await partsOf(table)).toEqual([500, 300, 420, 390, 200, 610]);
+    expect(table.noteDetails).toMatchObject([{ code: 'totals-left-out', text: expect.stringContaining('column 4') }]);
+  });
+
+  it("is not a long table's part that is called a total, and matches a sum by chance", async () => {
+    const contents = 'seat,part,n\nP,sand,2\nP,clay,3\nP,Total N,5\nQ,sand,4\nQ,clay,1\nQ,Total N,9\n';
+    expect((await guessed(contents, LONG_OPTIONS)).x).toEqual([2, 3, 5, 4, 1, 9]);
   });
 
   it('is found after any number of rows', async () => {

@@ -43,16 +43,23 @@ export function arrowType(type: DataType): ValueType {
   );
 }
 
-/** Each dictionary is decoded once, by its first batch, and its later batches are added as they come. */
-const dictionaries = new WeakMap<Data, { batches: number; values: unknown[] }>();
+/** Each dictionary is decoded once. Its batches share one list, to which the later ones are added as they come. */
+const decoded = new WeakMap<Data, unknown[]>();
 
 function dictionaryValues({ data }: Vector): unknown[] {
-  const known = dictionaries.get(data[0]) ?? { batches: 0, values: [] };
-  for (const batch of data.slice(known.batches))
-    for (const value of Array.from(valuesOf(batch, 0, batch.length))) known.values.push(value);
-  known.batches = data.length;
-  dictionaries.set(data[0], known);
-  return known.values;
+  const values = decoded.get(data[0]) ?? [];
+  for (const batch of data.filter((one) => !decoded.has(one))) {
+    for (const value of Array.from(valuesOf(batch, 0, batch.length))) values.push(value);
+    decoded.set(batch, values);
+  }
+  return values;
+}
+
+/** To add to a dictionary, the library takes time for each of its batches. So it is left the first, which stands for all. */
+export function shorten(dictionaries: Map<number, Vector>, id: number): void {
+  const dictionary = dictionaries.get(id) as Vector;
+  dictionaryValues(dictionary);
+  dictionaries.set(id, makeVector(dictionary.data[0]));
 }
 
 function rangeOf(buffer: Uint8Array, start: number, end: number): Uint8Array {

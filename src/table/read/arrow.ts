@@ -4,8 +4,8 @@ import { numberedBlock, rowsPerBlock } from '../blocks.js';
 import { checkColumns } from '../limits.js';
 import { withLookahead } from '../lookahead.js';
 import type { Block } from '../types.js';
-import { type Messages, openMessages } from './arrow-messages.js';
-import { arrowType, valuesOf, withoutMerging } from './arrow-values.js';
+import { openMessages } from './arrow-messages.js';
+import { arrowType, shorten, valuesOf, withoutMerging } from './arrow-values.js';
 import { decoderFor } from './decoder.js';
 import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
@@ -24,31 +24,23 @@ const CODECS = [
 const nodesIn = (type: DataType): number =>
   'dictionary' in type ? 1 : (type.children ?? []).reduce((sum, child) => sum + nodesIn(child.type), 1);
 
+/** A union's values are left to the library, which then needs its dictionaries whole. */
+const hasUnion = (type: DataType): boolean => 'mode' in type || !!type.children?.some((child) => hasUnion(child.type));
+
 function checkBatch(message: Message, types: DataType[]): void {
   expectSound(message.isRecordBatch() || message.isDictionaryBatch(), 'a message is of the wrong kind');
-  const { length, nodes, buffers, variadicBufferCounts } = message.isRecordBatch()
-    ? message.header()
-    : message.header().data;
+  const batch = message.isRecordBatch() ? message.header() : message.header().data;
   // The library makes as many buffers for a column of string views as its batch states, which may be billions.
-  expectSound(
-    !variadicBufferCounts.some((count) => count > buffers.length),
-    'a column has more buffers than its batch',
-  );
+  const fits = (count: number): boolean => count <= batch.buffers.length;
+  expectSound(batch.variadicBufferCounts.every(fits), 'a column has more buffers than its batch');
   if (!message.isRecordBatch()) return;
   // It also pads a column that is shorter than its batch, and cuts one that is longer.
   let node = 0;
   for (const type of types) {
-    expectSound(nodes[node]?.length === length, 'a column is not as long as its batch');
+    expectSound(batch.nodes[node]?.length === batch.length, 'a column is not as long as its batch');
     node += nodesIn(type);
   }
-  expectSound(node === nodes.length, 'it has data that belong to no column');
-}
-
-async function* checkedBytes({ messages }: Messages, types: DataType[]): AsyncGenerator<Uint8Array> {
-  for await (const { message, bytes } of withLookahead(async () => (await messages.next()).value, 1)) {
-    checkBatch(message, types);
-    yield* bytes;
-  }
+  expectSound(node === batch.nodes.length, 'it has data that belong to no column');
 }
 
 /** Reads Arrow's file format, which is Feather version 2, and its stream format. */
@@ -63,8 +55,18 @@ export async function read(input: Input): Promise<FileContent> {
   const dataTypes = fields.map(({ type }) => type);
   const types = dataTypes.map(arrowType);
 
+  const mayShorten = !dataTypes.some(hasUnion);
+  let reader: RecordBatchReader | undefined;
+  async function* checkedBytes(): AsyncGenerator<Uint8Array> {
+    for await (const { message, bytes } of withLookahead(async () => (await source.messages.next()).value, 1)) {
+      checkBatch(message, dataTypes);
+      const header = mayShorten && message.isDictionaryBatch() ? message.header() : undefined;
+      if (header?.isDelta && reader?.dictionaries.has(header.id)) shorten(reader.dictionaries, header.id);
+      yield* bytes;
+    }
+  }
   async function* blocks(): AsyncGenerator<Block> {
-    const reader = await RecordBatchReader.from(checkedBytes(source, dataTypes));
+    reader = await RecordBatchReader.from(checkedBytes());
     const step = rowsPerBlock(fields.length);
     let before = 0;
     for await (const { numRows, data } of reader.reset(source.schema))

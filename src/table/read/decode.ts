@@ -48,11 +48,8 @@ export async function* decodeText(bytes: ByteReader, given: string | undefined, 
       text = piece.length > 0 ? decoder.write(piece) : (decoder.end() ?? '');
     } catch {
       const line = iconv.decode(piece, encoding).match(/[\r\n](.*\ufffd.*)/)?.[1];
-      throw new TableError(
-        'encoding',
-        `${line ? `the line ${quoted(line)}` : 'some of the text'} is not in the encoding ${encoding}.`,
-        'Name its encoding with --encoding, or save it as UTF-8.',
-      );
+      const problem = `${line ? `the line ${quoted(line)}` : 'some of the text'} is not in the encoding ${encoding}.`;
+      throw new TableError('encoding', problem, 'Name its encoding with --encoding, or save it as UTF-8.');
     }
     yield text;
   }

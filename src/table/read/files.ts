@@ -8,6 +8,7 @@ import { type OpenFile, openFile } from './file.js';
 import type { Note } from './format.js';
 
 const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
+const PARTITION = { type: 'text', isPartition: true, notation: { mark: '.', prefersPoints: true } } as const;
 
 /** The columns that a file's folders give it, as in `votes/year=2020/part-0.parquet`. */
 function partitionsOf(name: string, own: Field[]): [string, Cell][] {
@@ -60,10 +61,7 @@ export async function openFiles(sources: NamedSource[], options: OpenOptions, no
     const file = await open(i, isKept ? note : () => {});
     if (!isKept) file.close?.();
     const partitions = partitionsOf(name, file.fields);
-    const own = [
-      ...file.fields,
-      ...partitions.map(([key]): Field => ({ name: key, type: 'text', notation: { mark: '.', prefersPoints: true } })),
-    ];
+    const own = [...file.fields, ...partitions.map(([name]): Field => ({ ...PARTITION, name }))];
     if (i === 0) fields = own;
     const places = new Map(keysOf(own).map((key, column) => [key, column]));
     const order = keysOf(fields).map((key) => places.get(key) ?? -1);
@@ -100,7 +98,8 @@ export async function openFiles(sources: NamedSource[], options: OpenOptions, no
       for await (const block of file.blocks) {
         const all = [...block.columns, ...partitions.map((value) => new Array<Cell>(block.length).fill(value))];
         rows += block.length;
-        yield { ...block, columns: order.map((column) => all[column]), files: new Int32Array(block.length).fill(i) };
+        const [columns, { notation }] = [order.map((column) => all[column]), file.fields[0]];
+        yield { ...block, columns, notation, files: new Int32Array(block.length).fill(i) };
       }
       rowsBefore += rows;
     }

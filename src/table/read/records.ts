@@ -117,8 +117,6 @@ export class RowSplitter {
 }
 
 export function rowTooLong(line: number): TableError {
-  return new TableError(
-    'limit',
-    `line ${line}: the row runs past the limit of ${MAX_ROW_LENGTH} characters. Is a quote left open?`,
-  );
+  const problem = `the row runs past the limit of ${MAX_ROW_LENGTH} characters. Is a quote left open?`;
+  return new TableError('limit', `line ${line}: ${problem}`);
 }

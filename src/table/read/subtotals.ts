@@ -1,7 +1,8 @@
 // Finds the rows in mid-table that are the sums of their neighbours.
 import { textOf } from '../cells.js';
+import { addNote } from '../errors.js';
 import { looksNumeric, markShownBy, parseDigits, parseNumber } from '../numbers.js';
-import type { Cell, DecimalMark } from '../types.js';
+import type { Cell, DecimalMark, Table } from '../types.js';
 import type { Note } from './format.js';
 import type { Row } from './records.js';
 import { isNamedSubtotal, isTotalLabel, KEEP_TOTALS, labelIn, lastDigitOf, NAMED_ROWS, namedRows } from './totals.js';
@@ -162,4 +163,12 @@ export class Subtotals {
     if (convincing && hasThreeRows(convincing)) return 'total';
     return convincing || matched.some(hasThreeRows) ? 'suspect' : 'perhaps';
   }
+}
+
+/** The indices of the samples that are subtotals, in a table whose rows were no samples. A row's cells start with its names. */
+export function subtotalsAmong(samples: Row[], unit: string, table: Table): Set<number> {
+  const subtotals = new Subtotals(samples, unit);
+  const kept = new Set(subtotals.pass(samples, true));
+  subtotals.end((code, text, remedy) => addNote(table, code, `${table.name}: ${text}`, remedy));
+  return new Set(samples.keys().filter((i) => !kept.has(samples[i])));
 }

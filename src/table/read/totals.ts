@@ -25,8 +25,10 @@ export const isMeanLabel = (cell: Cell): boolean => matches(MEAN, cell);
 export const isTotalLabel = (cell: Cell): boolean => matches(TOTAL, cell) || isMeanLabel(cell);
 
 /** Such as Subtotal, North Total or Total for 2020. */
+export const isSubtotalLabel = (cell: Cell): boolean => matches(SUBTOTAL, cell);
+
 export function isNamedSubtotal({ cells }: Row): boolean {
-  for (let column = 0; column < LABEL_COLUMNS; column++) if (matches(SUBTOTAL, cells[column])) return true;
+  for (let column = 0; column < LABEL_COLUMNS; column++) if (isSubtotalLabel(cells[column])) return true;
   return false;
 }
 

@@ -23,10 +23,8 @@ function typeOf(cells: Cells): CellType {
 /** The sheet that was asked for, or else the one whose first rows have the expected names or the numbers. */
 async function findTable(archive: Archive, workbook: Workbook, options: OpenOptions) {
   const [{ sheets }, wanted] = [workbook, options.sheet];
-  const asked =
-    wanted === undefined
-      ? sheets
-      : [sheets.find(({ name }) => columnKey(name) === columnKey(wanted)) ?? sheets[Number(wanted) - 1]];
+  const named = sheets.find(({ name }) => columnKey(name) === columnKey(wanted ?? ''));
+  const asked = wanted === undefined ? sheets : [named ?? sheets[Number(wanted) - 1]];
   const names = sheets.map(({ name }) => name);
   if (!asked[0])
     throw new TableError('sheet', `there is no sheet ${quoted(wanted ?? '')}. The sheets are ${listed(names, 20)}.`);
@@ -45,13 +43,8 @@ async function findTable(archive: Archive, workbook: Workbook, options: OpenOpti
   if (!best && options.header !== undefined) throw new TableError('header', 'the sheet has no such header.');
   if (!best) throw new TableError('empty', 'the sheet is empty.');
   const equals = tables.filter(({ rank }) => `${rank}` === `${best.rank}`).map(({ name }) => name);
-  if (equals.length > 1)
-    throw new TableError(
-      'sheet',
-      `the table could be on the sheets ${listed(equals, 20)}.`,
-      'Choose one with --sheet.',
-    );
-  return best;
+  if (equals.length === 1) return best;
+  throw new TableError('sheet', `the table could be on the sheets ${listed(equals, 20)}.`, 'Choose one with --sheet.');
 }
 
 export async function read(input: Input, options: OpenOptions, note: Note): Promise<FileContent> {
@@ -67,13 +60,7 @@ export async function read(input: Input, options: OpenOptions, note: Note): Prom
   const grid = new Grid(fromHeader, undefined, options, note);
   const block = grid.blockOf([]);
   grid.end();
-  return {
-    fields: grid.names.map((heading, column) => ({
-      name: heading,
-      type: typeOf(block.columns[column]),
-      percentLines: sheet.percentLines[margin + column],
-    })),
-    blocks: [block],
-    rows: block.length,
-  };
+  const percentLines = sheet.percentLines.slice(margin);
+  const fields = grid.names.map((name, i) => ({ name, type: typeOf(block.columns[i]), percentLines: percentLines[i] }));
+  return { fields, blocks: [block], rows: block.length };
 }

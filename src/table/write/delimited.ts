@@ -1,4 +1,4 @@
-import { markShownBy } from '../numbers.js';
+import { markShownBy, withMark } from '../numbers.js';
 import type { Block, Cells, Content, Field, Notation } from '../types.js';
 import { type Dialect, linesOf } from './lines.js';
 
@@ -6,7 +6,7 @@ const JUDGED_ROWS = 100;
 
 /** The notation of the text file that the rows came from, if it has decimal commas. Whole parts leave that to the other columns. */
 function commaNotation(fields: Field[], block: Block | undefined): Notation | undefined {
-  const notation = fields.find((field) => field.notation)?.notation;
+  const notation = block?.notation ?? fields.find((field) => field.notation)?.notation;
   if (!notation?.delimiter || notation.mark) return notation?.delimiter && notation.mark === ',' ? notation : undefined;
   const showsComma = (cells: Cells): boolean =>
     Array.from(cells.slice(0, JUDGED_ROWS)).some((cell) => markShownBy(cell) === ',');
@@ -26,7 +26,9 @@ export async function* delimitedText({ fields, blocks }: Content, format: 'csv' 
     // The header waits for the first rows, so that most faults stop the run before anything is written.
     if (!dialect) yield linesOf(headings, types, dialectFor(block));
     dialect ??= dialectFor(block);
-    yield linesOf(block.columns, types, dialect);
+    const { mark } = dialect;
+    const isForeign = (block.notation?.mark ?? mark) !== mark;
+    yield linesOf(isForeign ? block.columns.map((cells) => withMark(cells, mark)) : block.columns, types, dialect);
   }
   if (!dialect) yield linesOf(headings, types, dialectFor(undefined));
 }

@@ -41,10 +41,8 @@ function storedCell(cell: NonNullable<Cell>, { name, type, clock }: Field): Cell
   if (type !== 'timestamp') return type === 'boolean' ? cell : BigInt(cell);
   const ticks = ticksOf(cell as string, clock?.digits ?? 3);
   if (ticks !== undefined) return ticks;
-  throw new TableError(
-    'limit',
-    `The column ${quoted(name)} has the time ${cell}, which this format cannot hold beside its others. Write CSV.`,
-  );
+  const problem = `The column ${quoted(name)} has the time ${cell}, which this format cannot hold beside its others.`;
+  throw new TableError('limit', `${problem} Write CSV.`);
 }
 
 function stored(column: Cells, field: Field): Cells {
