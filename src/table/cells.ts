@@ -30,6 +30,8 @@ const MOMENT = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:(\.\d*[1-9])0*|\.0+)
 /** A cell as a level or a sample's name. Stray spaces, the encoding of accents and a format's way with ISO dates do not matter. */
 export function labelOf(cell: Cell): string {
   const label = textOf(cell).trim().normalize();
-  const [, day, minute, second = ':00', fraction = ''] = MOMENT.exec(label) ?? [];
-  return day ? `${day}T${minute}${second}${fraction}`.replace(/T00:00:00$/, '') : label;
+  const moment = MOMENT.exec(label);
+  if (!moment) return label;
+  const [, day, minute, second = ':00', fraction = ''] = moment;
+  return `${day}T${minute}${second}${fraction}`.replace(/T00:00:00$/, '');
 }

@@ -106,7 +106,7 @@ function withoutSubtotals(table: Table, { columns }: Block, roles: Roles, sample
 /** A pair that the file lacks is 0. Of the other columns, those that are constant within each sample are kept. */
 export async function widened(given: Table, list: string): Promise<Table> {
   const roles = rolesIn(given, list);
-  const table = withOneMark(given, [roles.value]);
+  const table = given.preview.files ? withOneMark(given, [roles.value]) : given;
   const { name, fields } = table;
   const whole = await wholeOf(table);
   const { samples: all, parts } = groupRows(table, whole, roles);
@@ -123,7 +123,7 @@ export async function widened(given: Table, list: string): Promise<Table> {
     return samples.every((sample, i) => [...sample.values()].every((row) => isSame(cells[row], cells[firstRows[i]])));
   };
   const others = [...fields.keys()].filter((column) => column !== roles.part && column !== roles.value);
-  const kept = others.filter(isConstant);
+  const kept = others.filter((column) => roles.sample.includes(column) || isConstant(column));
   const varying = others.filter((column) => !kept.includes(column)).map((column) => fields[column].name);
   addNote(
     table,

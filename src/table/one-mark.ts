@@ -1,11 +1,10 @@
 import { NumberReader } from './number-reader.js';
 import { withMark } from './numbers.js';
-import type { Block, Table } from './types.js';
+import type { Block, Notation, Table } from './types.js';
 
-/** For several files whose rows will be mixed: all get the first decimal mark that their `numeric` columns show. */
+/** For a table of several files whose rows will be mixed: all get the first decimal mark that their `numeric` columns show. */
 export function withOneMark(table: Table, numeric: readonly number[]): Table {
-  if (!table.preview.notation) return table;
-  const notation = { ...table.preview.notation };
+  const notation = { ...(table.preview.notation as Notation) };
   async function* blocks(): AsyncGenerator<Block> {
     for await (const block of table.blocks) {
       // Reading them settles the mark of the block's own file.

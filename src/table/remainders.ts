@@ -13,8 +13,8 @@ const LEAST_SHARE = 1e-3;
 function remainderOf(reader: NumberReader, taxon: number, members: number[], rounding: number): Float64Array {
   const whole = reader.read([taxon], true);
   const rest = whole.slice();
-  for (const member of members)
-    for (const [row, value] of reader.read([member], true).entries()) rest[row] -= value || 0;
+  const values = reader.read(members, true);
+  for (let i = 0; i < values.length; i++) rest[Math.floor(i / members.length)] -= values[i] || 0;
   const least = (amount: number): number => rounding && ((members.length + 1) * rounding) / 3 + LEAST_SHARE * amount;
   return whole.map((amount, row) => (amount >= 0 ? (rest[row] > least(amount) ? rest[row] : 0) : NaN));
 }

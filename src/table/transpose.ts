@@ -62,7 +62,7 @@ function withoutSubtotals(table: Table, whole: Block, samples: number[]): number
 
 /** Turns a table whose rows are parts. Columns without a number, such as a taxonomy, describe the parts and are left out. */
 export async function transposed(given: Table): Promise<Table> {
-  const table = withOneMark(given, numericColumns(given));
+  const table = given.preview.files ? withOneMark(given, numericColumns(given)) : given;
   const { fields, name } = table;
   const whole = await wholeOf(table);
   if (whole.length >= MAX_COLUMNS)
