@@ -7,7 +7,11 @@ import { aboutFile, isFilePath, statsOf } from './paths.js';
 /** What programs leave beside the parts of a table, such as _SUCCESS and .crc files. */
 const NOT_A_PART = /^([._][^=]*|~\$.*)$/;
 
-const inOrder = new Intl.Collator('en', { numeric: true }).compare;
+const { compare } = new Intl.Collator('en', { numeric: true });
+
+/** A partition of nulls goes last, as a column's kind is judged by its first rows. */
+const isNull = (name: string): number => Number(/=(__HIVE_DEFAULT_PARTITION__|NULL)$/.test(name));
+const inOrder = (a: string, b: string): number => isNull(a) - isNull(b) || compare(a, b);
 
 /** Each folder stands for the files in it and below it, in the order of their names. */
 export function filesIn(paths: readonly string[]): string[] {

@@ -104,20 +104,26 @@ export async function heldBlocks(table: Table): Promise<Block[]> {
   return blocks;
 }
 
+export function joinBlocks(blocks: Block[]): Block {
+  const joined = (of: (block: Block) => unknown) => joinCells(blocks.map(of) as Cells[]);
+  const faults = new Map<number, string>();
+  let length = 0;
+  for (const block of blocks) {
+    for (const [row, problem] of block.faults ?? []) faults.set(length + row, problem);
+    length += block.length;
+  }
+  const columns = blocks[0].columns.map((_, column) => joined((block) => block.columns[column]));
+  const files = blocks[0].files && (joined((block) => block.files) as number[]);
+  return { length, columns, lines: joined((block) => block.lines) as number[], files, faults };
+}
+
 /** The whole table as one block. It may not have a faulty row. */
 export async function wholeOf(table: Table): Promise<Block> {
   const blocks = await heldBlocks(table);
-  for (const block of blocks)
-    for (const [row, problem] of block.faults ?? [])
-      throw new TableError('malformed', `${table.place(block, row)}: ${problem}.`);
-  const joined = (of: (block: Block) => unknown) => joinCells(blocks.map(of) as Cells[]);
-  const lines = joined((block) => block.lines) as number[];
-  return {
-    length: lines.length,
-    columns: table.fields.map((_, column) => joined((block) => block.columns[column])),
-    lines,
-    files: table.preview.files && (joined((block) => block.files) as number[]),
-  };
+  const whole = blocks.length > 0 ? joinBlocks(blocks) : table.preview;
+  for (const [row, problem] of whole.faults ?? [])
+    throw new TableError('malformed', `${table.place(whole, row)}: ${problem}.`);
+  return whole;
 }
 
 /** The first block that has rows, and the blocks from it on. */

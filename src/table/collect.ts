@@ -47,7 +47,8 @@ export async function collectData(table: Table, options: CollectOptions): Promis
   checkNames(table, parts, 'part');
   checkNames(table, columns, 'predictor');
   checkNames(table, read, 'predictor or cluster');
-  const numeric = new Set(numericColumns(table, columns));
+  const typed = columns.filter((column) => /int|float/.test(table.fields[column].type));
+  const numeric = new Set([...typed, ...numericColumns(table, columns)]);
   const isLevels = (column: number): boolean => categorical.includes(column) || !columns.includes(column);
   const predictors = read.map(
     (column): PredictorColumn => ({

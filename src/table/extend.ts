@@ -65,7 +65,7 @@ export function addColumns(
   async function extend(rows: Rows): Promise<Block> {
     const { indices, length } = rows;
     const block = indices && !keep ? pickRows(rows.block, indices) : rows.block;
-    // They are taken first, as `compute` may change them, and a later file may bring another decimal mark meanwhile.
+    // They are taken first, as `compute` may change them.
     const shares = retyped.size > 0 ? columnsOf(rows.x.slice(), selection.parts?.length ?? 0) : [];
     const numbers = new NumberReader(table, block, numeric);
     const own = block.columns.map((cells, column) =>

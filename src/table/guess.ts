@@ -14,6 +14,8 @@ import { mayMeanZero, zeroKey, zeroRemedy } from './zeros.js';
 const LISTED_COLUMNS = 20;
 /** With more columns of numbers, a table is more likely a wide one of repeated samples. */
 const LONG_NUMERIC_COLUMNS = 4;
+/** For when the first rows, which may be of one partition, do not show the columns' roles. */
+const AS_LONG = 'If it has one row for each sample and part, pass --long SAMPLE,PART,VALUE.';
 const NAME_PARTS = 'Name the parts with --parts.';
 
 /** A number with something stuck to it, such as `65;;`, `12 kg` or `(4)`. */
@@ -145,15 +147,14 @@ function refusePartlyNumeric(
     const hasOnlyZeros = unread.every((cell) => mayMeanZero(cell) || isMissing(cell));
     const hasNumbers =
       unread.length < cells.length || unread.some((cell) => looksNumeric(SPOILT_NUMBER.exec(textOf(cell))?.[1]));
-    if (isEmpty ? isComplete || column < run[0] : !hasNumbers && !hasOnlyZeros) continue;
+    const { name, type } = table.fields[column];
+    // A file may state that a column has numbers, or have them only further on.
+    const mayFill = !isBlank(name) && (/int|float/.test(type) || !!table.preview.files || cells.length >= SAMPLE_ROWS);
+    if (isEmpty ? !mayFill && (isComplete || column < run[0]) : !hasNumbers && !hasOnlyZeros) continue;
     const example = unread.find((cell) => !isBlank(cell));
-    const problem = `${table.name}: the column ${quoted(table.fields[column].name)} could be a part, but ${
-      example === undefined
-        ? isEmpty
-          ? 'is empty'
-          : 'has empty cells'
-        : `has cells such as ${quoted(textOf(example))}`
-    }.`;
+    const blanks = isEmpty ? 'is empty in the first rows' : 'has empty cells';
+    const cause = example === undefined ? blanks : `has cells such as ${quoted(textOf(example))}`;
+    const problem = `${table.name}: the column ${quoted(name)} could be a part, but ${cause}.`;
     if (hasOnlyZeros && !isEmpty)
       throw new TableError(
         'zero',
@@ -185,15 +186,30 @@ function refuseRepeatedNames({ name, fields }: Table, parts: number[]): void {
   }
 }
 
-function guessAmong(table: Table, free: number[]): number[] {
+/** A part may be called ID. Numbers that name the rows stand before the parts, or else count upwards. */
+function idAmong(table: Table, parts: number[], ids: number[]): number | undefined {
+  const rises = (column: number): boolean =>
+    sampleOf(table, column).every((cell, row, cells) => row === 0 || Number(cell) > Number(cells[row - 1]));
+  const last = parts[parts.length - 1];
+  return numericColumns(table, ids).find(
+    (column) =>
+      column > parts[0] &&
+      (column < last || (column === last + 1 && columnKey(table.fields[column].name) === 'id' && !rises(column))),
+  );
+}
+
+function guessAmong(table: Table, columns: number[]): number[] {
+  const isId = (column: number): boolean => ROW_NAMES.test(columnKey(table.fields[column].name));
+  const [ids, free] = [columns.filter(isId), columns.filter((column) => !isId(column))];
   const asLong = (closed: boolean): string | undefined =>
     longRemedy(
       table.fields.map(({ name }) => name),
       table.preview,
-      { closed },
+      { closed, hasNoOrder: table.fields.some(({ isPartition }) => isPartition) },
     );
   const refuse = (problem: string): never => {
-    const remedy = numeric.length <= LONG_NUMERIC_COLUMNS && asLong(false);
+    const isSplit = numeric.length === 1 && table.fields.some(({ isPartition }) => isPartition);
+    const remedy = numeric.length <= LONG_NUMERIC_COLUMNS && (asLong(false) ?? (isSplit && AS_LONG));
     if (remedy)
       throw new TableError('long', `${table.name}: ${problem}.`, `${remedy} Otherwise, name the parts with --parts.`);
     throw new TableError('parts', `${table.name}: ${problem}.`, NAME_PARTS);
@@ -216,6 +232,8 @@ function guessAmong(table: Table, free: number[]): number[] {
   if (rival !== undefined)
     refuse(`${namesOf(table, parts)} add up about as well with ${namesOf(table, [rival])} as without it`);
   const doubt = closed.length === 0 && doubtAbout(table, numeric, [...others]);
+  const id = closed.length === 0 ? idAmong(table, numeric, ids) : undefined;
+  if (id !== undefined) refuse(`the column ${namesOf(table, [id])} could be a part, or name the rows`);
   if (doubt) refuse(`the parts are in doubt. The numeric columns are ${namesOf(table, numeric)}, but ${doubt}`);
   return parts;
 }
@@ -236,7 +254,7 @@ export function guessParts(
     ? free.filter((column) => fields[column].isListedPart)
     : guessAmong(
         table,
-        free.filter((column) => !fields[column].isPartition && !ROW_NAMES.test(columnKey(fields[column].name))),
+        free.filter((column) => !fields[column].isPartition),
       );
   refuseRepeatedNames(table, parts);
   refuseOverlap(table, parts);

@@ -6,7 +6,7 @@ export const RANKS = ['kingdom', 'phylum', 'class', 'order', 'family', 'genus', 
 const RANK_LETTERS = 'kpcofgst';
 const PREFIX = /^(?:([dkpcofgst])|D_\d+)?__/;
 /** R writes a point in place of each of a column name's other characters. */
-export const SEPARATOR = /\||; ?|\.+(?=(?:[pcofgst]|D_\d+)__)/;
+export const SEPARATOR = /\||; ?|\.+(?=(?:[pcofgst]|D_\d+)?__)/;
 const NO_TAXON = /^(unclassified|unassigned|unknown|unmapped)$/i;
 
 export interface Lineage {

@@ -13,6 +13,8 @@ interface Clues {
   part?: number;
   /** Whether each sample's values have to add up to 1 or 100. */
   closed?: boolean;
+  /** Whether the columns' order says nothing, as some come from folders. The samples are then taken to outnumber the parts. */
+  hasNoOrder?: boolean;
 }
 
 function isClosed(samples: string[], values: string[]): boolean {
@@ -33,6 +35,7 @@ export function longRemedy(names: string[], { columns }: Block, clues: Clues = {
     return { column, labels, isNumeric, distinct: new Set(labels).size };
   });
   const repeating = all.filter(({ labels, distinct }) => distinct > 1 && distinct < labels.length);
+  if (clues.hasNoOrder) repeating.sort((a, b) => b.distinct - a.distinct);
   const isNamedValue = (column: number): number => Number(VALUE_NAME.test(names[column]));
   const values = all
     .filter(({ isNumeric }) => isNumeric)

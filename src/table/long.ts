@@ -6,16 +6,12 @@ import { labelOf } from './cells.js';
 import { Columns, columnKey } from './columns.js';
 import { addNote, TableError } from './errors.js';
 import { MAX_COLUMNS } from './limits.js';
+import { isTotalRow, subtotalParts, withoutSubtotals } from './long-totals.js';
 import { withOneMark } from './one-mark.js';
-import { Row } from './read/records.js';
-import { subtotalsAmong } from './read/subtotals.js';
-import { isSubtotalLabel, isTotalLabel } from './read/totals.js';
+import { KEEP_TOTALS } from './read/totals.js';
 import type { Block, Cell, Field, Table } from './types.js';
 
-/** Subtotals are told by the values of so many parts. */
-const SUMMED_PARTS = 16;
-
-interface Roles {
+export interface Roles {
   /** Several columns may name a sample together. */
   sample: number[];
   part: number;
@@ -23,7 +19,9 @@ interface Roles {
 }
 
 /** The file's row for each of a sample's parts, by the part's index. */
-type Sample = Map<number, number>;
+export type Sample = Map<number, number>;
+
+type Groups = { samples: Sample[]; parts: string[] };
 
 function rolesIn(table: Table, list: string): Roles {
   const columns = new Columns(table).select(list, '--long');
@@ -37,21 +35,14 @@ function rolesIn(table: Table, list: string): Roles {
   return { sample: columns, part, value };
 }
 
-/** Such as a sample or a part called Total, or `A Total` in place of a part or beside none. */
-function isTotal(names: string[], part: string): boolean {
-  if (isTotalLabel(part) || names.some(isTotalLabel)) return true;
-  if (part === '' || names.includes('')) return [part, ...names].some(isSubtotalLabel);
-  return isSubtotalLabel(part) && names.some((name) => isTotalLabel(part.replace(name, '').replace(/ for |[()]/g, '')));
-}
-
-/** Samples and parts keep the order in which they first appear. */
-function groupRows(table: Table, whole: Block, roles: Roles): { samples: Sample[]; parts: string[] } {
+/** Samples and parts keep the order in which they first appear. `sums` are parts that count as totals. */
+function groupRows(table: Table, whole: Block, roles: Roles, sums: Set<string>): Groups & { totals: number[] } {
   const [samples, parts, spellings] = [new Map<string, Sample>(), new Map<string, number>(), new Map<string, string>()];
   const totals: number[] = [];
   for (let row = 0; row < whole.length; row++) {
     const labelIn = (column: number): string => labelOf(whole.columns[column][row]);
     const [names, part] = [roles.sample.map(labelIn), labelIn(roles.part)];
-    if (!table.keepsTotals && isTotal(names, part)) {
+    if (!table.keepsTotals && (sums.has(part) || isTotalRow(names, part))) {
       totals.push(row);
       continue;
     }
@@ -81,26 +72,22 @@ function groupRows(table: Table, whole: Block, roles: Roles): { samples: Sample[
       );
     samples.set(key, sample.set(index, row));
   }
+  return { samples: [...samples.values()], parts: [...parts.keys()], totals };
+}
+
+function samplesIn(table: Table, whole: Block, roles: Roles): Groups {
+  const all = groupRows(table, whole, roles, new Set());
+  if (table.keepsTotals) return all;
+  const sums = subtotalParts(table, whole, roles, all.samples, all.parts);
+  const { samples, parts, totals } = sums.size > 0 ? groupRows(table, whole, roles, sums) : all;
   if (totals.length > 0)
     addNote(
       table,
       'totals-left-out',
       `${table.place(whole, totals[0])}: left out ${counted(totals.length, 'row')} of totals, from here on.`,
-      'To read totals, pass --keep-totals.',
+      KEEP_TOTALS,
     );
-  return { samples: [...samples.values()], parts: [...parts.keys()] };
-}
-
-function withoutSubtotals(table: Table, { columns }: Block, roles: Roles, samples: Sample[], parts: number): Sample[] {
-  const rows = samples.map((sample, i) => {
-    const [first] = sample.values();
-    const cells = roles.sample.map((column) => columns[column][first]);
-    for (let part = 0; part < Math.min(parts, SUMMED_PARTS); part++)
-      cells.push(sample.has(part) ? columns[roles.value][sample.get(part) as number] : 0);
-    return new Row(i + 1, cells, false);
-  });
-  const subtotals = subtotalsAmong(rows, 'sample', table);
-  return samples.filter((_, i) => !subtotals.has(i));
+  return { samples: withoutSubtotals(table, whole, roles, samples, parts), parts };
 }
 
 /** A pair that the file lacks is 0. Of the other columns, those that are constant within each sample are kept. */
@@ -109,8 +96,7 @@ export async function widened(given: Table, list: string): Promise<Table> {
   const table = given.preview.files ? withOneMark(given, [roles.value]) : given;
   const { name, fields } = table;
   const whole = await wholeOf(table);
-  const { samples: all, parts } = groupRows(table, whole, roles);
-  const samples = table.keepsTotals ? all : withoutSubtotals(table, whole, roles, all, parts.length);
+  const { samples, parts } = samplesIn(table, whole, roles);
   if (parts.length + fields.length > MAX_COLUMNS)
     throw new TableError(
       'limit',

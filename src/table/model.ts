@@ -3,6 +3,7 @@ import { listed, quoted } from '../util/wording.js';
 import { Columns, columnKey } from './columns.js';
 import { addNote, TableError } from './errors.js';
 import { numericColumns } from './guess.js';
+import { parseLineage } from './lineage.js';
 import { refuseOverlap } from './overlap.js';
 import { pooled, type TableWithParts } from './pool.js';
 import { checkedReading } from './reading.js';
@@ -69,6 +70,16 @@ function furtherParts(table: Table, model: Model, reading: TableReading, own: Se
   return further;
 }
 
+/** The names as the table has them. Programs punctuate a lineage in their own ways. */
+function spellingsIn({ fields }: Table, columns: Columns, names: readonly string[]): string[] {
+  const keyOf = (name: string): string => columnKey(name).replace(/[^\p{L}\d_]+/gu, '.');
+  const [own, wanted] = [fields.map(({ name }) => name), names].map((all) => Map.groupBy(all, keyOf));
+  return names.map((name) => {
+    const [alike, isClear] = [own.get(keyOf(name)), wanted.get(keyOf(name))?.length === 1];
+    return !columns.has(name) && parseLineage(name) && isClear && alike?.length === 1 ? alike[0] : name;
+  });
+}
+
 /**
  * A model's parts, found by name, and the table that has them. If the model has `other`, the further parts are added up. A
  * part that a long table or a list of taxa does not mention is 0.
@@ -80,8 +91,9 @@ export async function modelParts(table: Table, model: Model, list?: string): Pro
   if (list !== undefined && !reading.other) return { table, parts: listedParts(table, model, list) };
   if (!reading.unused) return { table, parts: model.parts.map(find) };
   const names = reading.other ? model.parts.slice(0, -1) : model.parts;
-  const mayLack = table.fields.some(({ isListedPart }) => isListedPart) && names.some((name) => columns.has(name));
-  const pools = names.map((name) => ({ name, members: mayLack && !columns.has(name) ? [] : [find(name)] }));
+  const spelt = spellingsIn(table, columns, names);
+  const mayLack = table.fields.some(({ isListedPart }) => isListedPart) && spelt.some((name) => columns.has(name));
+  const pools = names.map((name, i) => ({ name, members: mayLack && !columns.has(spelt[i]) ? [] : [find(spelt[i])] }));
   const own = new Set(pools.flatMap(({ members }) => members));
   const further =
     list === undefined

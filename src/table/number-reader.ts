@@ -43,7 +43,7 @@ export class NumberReader {
   problemAt(row: number, column: number): string {
     const cell = this.block.columns[column][row];
     if (isBlank(cell)) return 'the cell is empty';
-    const [text, mark] = [textOf(cell), this.table.fields[column].notation?.mark];
+    const [text, mark] = [textOf(cell), this.notationOf(column)?.mark];
     if (/^\s*[<>≤≥]/.test(text)) return `${quoted(text)} is not a number but a bound`;
     if (text.startsWith('='))
       return `${quoted(text)} is a formula whose value was not saved. Open the file in a spreadsheet and save it`;
@@ -51,8 +51,13 @@ export class NumberReader {
     return `${quoted(text)} is not a number${otherMark ? ` with "${mark ?? '.'}" as the decimal mark` : ''}`;
   }
 
-  private readMixed(cells: Cell[], column: number, values: Float64Array, stride: number): void {
+  private notationOf(column: number): Notation | undefined {
     const { notation } = this.table.fields[column];
+    return (notation?.isPerBlock && this.block.notation) || notation;
+  }
+
+  private readMixed(cells: Cell[], column: number, values: Float64Array, stride: number): void {
+    const notation = this.notationOf(column);
     let mark = notation?.mark?.charCodeAt(0) ?? -1;
     for (let row = 0; row < cells.length; row++) {
       const cell = cells[row];
@@ -79,7 +84,7 @@ export class NumberReader {
       const limit = detectionLimitIn(cells[row]);
       if (zeros.has(zeroKey(cells[row]))) values[row * stride] = 0;
       else if (limit !== undefined && belowLimit !== undefined)
-        values[row * stride] = belowLimit * this.readText(limit, row, this.table.fields[column].notation);
+        values[row * stride] = belowLimit * this.readText(limit, row, this.notationOf(column));
     }
   }
 
@@ -94,7 +99,7 @@ export class NumberReader {
   private inferMark(notation: Notation): DecimalMark | undefined {
     this.examined.add(notation);
     const { block, table } = this;
-    const isOwn = (column: number): boolean => table.fields[column].notation === notation;
+    const isOwn = (column: number): boolean => this.notationOf(column) === notation;
     const columns = this.witnesses.filter(isOwn);
     let [points, commas] = [0, 0];
     let doubt: { row: number; column: number; cell: string } | undefined;

@@ -1,4 +1,4 @@
-import type { Cell, Cells, DecimalMark } from './types.js';
+import type { Cell, DecimalMark } from './types.js';
 
 const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED: Record<DecimalMark, RegExp> = {
@@ -52,11 +52,4 @@ export function markShownBy(cell: Cell): DecimalMark | 'either' | undefined {
   const [byPoint, byComma] = [parseNumber(cell, '.'), parseNumber(cell, ',')];
   if (Object.is(byPoint, byComma)) return undefined;
   return Number.isNaN(byComma) ? '.' : Number.isNaN(byPoint) ? ',' : 'either';
-}
-
-/** Numbers in text that have the other decimal mark get this one, and lose their grouping. */
-export function withMark(cells: Cells, mark: DecimalMark): Cells {
-  if (!Array.isArray(cells)) return cells;
-  const isOther = (cell: Cell): cell is string => (markShownBy(cell) ?? mark) !== mark;
-  return cells.map((cell) => (isOther(cell) ? cell.replaceAll(mark, '').replace(/[.,]/, mark) : cell));
 }

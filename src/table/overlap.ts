@@ -2,7 +2,7 @@
 
 import { quoted } from '../util/wording.js';
 import { TableError } from './errors.js';
-import { parseLineage } from './lineage.js';
+import { lineageOf } from './lineage.js';
 import { NumberReader } from './number-reader.js';
 import type { Table } from './types.js';
 
@@ -33,8 +33,8 @@ export function sampleValues(table: Table, columns: readonly number[], prefersWh
  */
 export function parentColumns(table: Table, columns: readonly number[]): Map<number, number> {
   const paths = columns.map((column) => {
-    const { name } = table.fields[column];
-    return parseLineage(name)?.taxa.map((taxon) => taxon.name) ?? [name.trim()];
+    const field = table.fields[column];
+    return lineageOf(field)?.taxa.map((taxon) => taxon.name) ?? [field.name.trim()];
   });
   const byPath = new Map(paths.map((path, i) => [path.join(';'), i]));
   const pairs = paths.flatMap((path, child) => {
@@ -46,12 +46,18 @@ export function parentColumns(table: Table, columns: readonly number[]): Map<num
   });
   if (pairs.length === 0) return new Map();
   const [parents, exceeded] = [new Set(pairs.map(({ parent }) => parent)), new Set<number>()];
+  const filled = new Set(parents);
   for (const values of sampleValues(table, columns)) {
     const members = new Float64Array(columns.length);
     for (const { child, parent } of pairs) members[parent] += values[child];
-    for (const parent of parents) if (values[parent] < ROUNDING * members[parent]) exceeded.add(parent);
+    for (const parent of parents) {
+      if (values[parent] < ROUNDING * members[parent]) exceeded.add(parent);
+      if (members[parent] < ROUNDING * values[parent]) filled.delete(parent);
+    }
   }
-  if (2 * exceeded.size > parents.size) return new Map();
+  // Where a lineage only describes its row, that is mostly a sequence which could be placed no further. So more proof is needed.
+  const describes = columns.some((column) => table.fields[column].lineage !== undefined);
+  if (describes ? exceeded.size > 0 || filled.size === 0 : 2 * exceeded.size > parents.size) return new Map();
   return new Map(pairs.map(({ child, parent }) => [columns[child], columns[parent]]));
 }
 

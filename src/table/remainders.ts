@@ -9,14 +9,14 @@ import type { Block, Cell, Table } from './types.js';
 /** Unless the numbers are counts, a smaller share of a taxon may come from rounding to a few significant digits. */
 const LEAST_SHARE = 1e-3;
 
-/** Row by row. It is 0 where rounding explains it, and NaN where the taxon's own cell is no amount. */
+/** Row by row. It is 0 where rounding explains it, and NaN where a cell is no amount. */
 function remainderOf(reader: NumberReader, taxon: number, members: number[], rounding: number): Float64Array {
   const whole = reader.read([taxon], true);
   const rest = whole.slice();
   const values = reader.read(members, true);
-  for (let i = 0; i < values.length; i++) rest[Math.floor(i / members.length)] -= values[i] || 0;
+  for (let i = 0; i < values.length; i++) rest[Math.floor(i / members.length)] -= values[i] >= 0 ? values[i] : NaN;
   const least = (amount: number): number => rounding && ((members.length + 1) * rounding) / 3 + LEAST_SHARE * amount;
-  return whole.map((amount, row) => (amount >= 0 ? (rest[row] > least(amount) ? rest[row] : 0) : NaN));
+  return whole.map((amount, row) => (amount < 0 ? NaN : rest[row] <= least(amount) ? 0 : rest[row]));
 }
 
 /**

@@ -22,20 +22,23 @@ const DESCRIBES_PARTS = /^(.*tax(on|onomy)?[ ._-]?id|(ncbi|otu|asv|feature|gene)
 /** Subtotals are told by the values of so many parts. */
 const SUMMED_PARTS = 500;
 
+/** The end of a lineage that stops above the lowest rank. */
+const EMPTY_RANKS = /([|;] ?\w?__)+;?$/;
+
 const isAmount = (cell: Cell): boolean => looksNumeric(detectionLimitIn(cell) ?? cell);
 
 /** Each row's lineage, from a column that has it or from a column for each rank. */
-function lineagesIn({ fields }: Table, whole: Block, descriptions: number[]): string[] | undefined {
+function lineagesIn({ fields }: Table, whole: Block, descriptions: number[], labels: number): string[] | undefined {
   const texts = (column: number): string[] =>
     Array.from(whole.columns[column], (cell) => (isMissing(cell) ? '' : labelOf(cell)));
   const hasPaths = (text: string): boolean => /^[dk]__|^D_0__|^\p{L}+;/u.test(text);
   const own = descriptions.find((column) => texts(column).some(hasPaths));
   if (own !== undefined) return texts(own).map((text) => (parseLineage(text) ? text : `${text || 'Unassigned'};`));
-  const ranks = descriptions
-    .map((column) => ({ rank: rankNamed(fields[column].name), names: texts(column) }))
+  const ranks = [...descriptions, ...(labels < 0 ? [] : [labels])]
+    .map((column) => ({ column, rank: rankNamed(fields[column].name), names: texts(column) }))
     .filter(({ rank }) => rank >= 0)
     .sort((a, b) => a.rank - b.rank);
-  if (ranks.length === 0) return undefined;
+  if (ranks.every(({ column }) => column === labels)) return undefined;
   return Array.from(whole.lines, (_, row) =>
     ranks.map(({ rank, names }) => emptyTaxon(rank) + names[row].replace(/^\w__/, '')).join(';'),
   );
@@ -79,7 +82,7 @@ export async function transposed(given: Table): Promise<Table> {
   const samples = table.keepsTotals ? others.filter(isSample) : withoutSubtotals(table, whole, others.filter(isSample));
   const descriptions = others.filter((column) => !isSample(column));
   const leftOut = descriptions.map((column) => fields[column].name);
-  const lineages = lineagesIn(table, whole, descriptions);
+  const lineages = lineagesIn(table, whole, descriptions, labels);
   if (leftOut.length > 0)
     addNote(
       table,
@@ -99,7 +102,7 @@ export async function transposed(given: Table): Promise<Table> {
       type,
       notation: fields[0].notation,
       isListedPart: true,
-      lineage: parseLineage(textOf(label)) ? undefined : lineages?.[row],
+      lineage: parseLineage(textOf(label)) ? undefined : lineages?.[row].replace(EMPTY_RANKS, ';'),
       percentLines: shown.length > 0 ? new Set(shown.map((column) => column + 1)) : undefined,
     };
   });

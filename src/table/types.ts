@@ -13,6 +13,8 @@ export interface Notation {
   mark: DecimalMark | undefined;
   /** Whether `1.200` is a fraction unless some cell says otherwise. */
   prefersPoints: boolean;
+  /** Set in a table of several files, where each block has its own file's notation. */
+  isPerBlock?: boolean | undefined;
   /** What separates the cells of a text file. */
   delimiter?: string | undefined;
 }

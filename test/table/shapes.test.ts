@@ -107,6 +107,12 @@ describe('zeros and bounds', () => {
 });
 
 describe('the guess leaves out no column that could be a part', () => {
+  it('such as a party called ID', async () => {
+    for (const header of ['a,ID,b', 'a,b,ID'])
+      await expect(guessed(`${header}\n5,9,7\n1,2,3\n`)).rejects.toMatchObject(stop('parts', '"ID" could be a part'));
+    expect((await guessed('a,b,ID\n5,9,1\n1,2,2\n')).parts).toEqual(['a', 'b']);
+  });
+
   it('such as one that is blank in the first thousand rows', async () => {
     const contents = `id,a,b,c\n${'S,1,2,\n'.repeat(1100)}Z,1,2,4\n`;
     await expect(guessed(contents)).rejects.toMatchObject(stop('zero', '--zero blank '));
@@ -196,6 +202,33 @@ describe('taxa', () => {
     );
   });
 
+  it.each([
+    ['one column', 'id,taxonomy,S1,S2\n1,k__B,70,90\n2,k__B;p__X,60,30\n3,k__B;p__X;c__1,50,30\n4,k__B;p__Y,10,60\n'],
+    ['a column for each rank', 'Kingdom,Phylum,Class,S1,S2\nB,,,70,90\nB,X,,60,30\nB,X,1a,50,30\nB,Y,,10,60\n'],
+  ])('are not pooled with their members if their lineage is in %s', async (_, contents) => {
+    await expect(guessed(contents, { transpose: true })).rejects.toMatchObject({ code: 'rank' });
+    expect(await guessed(contents, { transpose: true, rank: 'phylum' })).toEqual({
+      parts: ['k__B;p__X', 'k__B;p__Y'],
+      x: [60, 10, 30, 60],
+    });
+  });
+
+  it('get no remainder from a cell that is missing', async () => {
+    const table = await open('id,k__B,k__B|p__X,k__B|p__Y\nS1,9,NA,3\nS2,8,1,7\n', { rank: 'phylum' });
+    expect(table.fields.map(({ name }) => name)).toEqual(['id', 'k__B|p__X', 'k__B|p__Y']);
+  });
+
+  it("match a model's however they are punctuated", async () => {
+    const rows = 'S1,6,3,1,1\nS2,5,4,2,1\nS3,7,2,1,2\n';
+    const fitted = await open(`id,k__B|p__X-1,k__B|p__Y,k__B|p__Z,k__B|p__W\n${rows}`, { rank: 'phylum' });
+    const model = await fit(await collectData(fitted, { parts: [1, 2, 3, 4], top: 2 }), { close: true });
+    const fromR = await open('id,k__B.p__Y,k__B.p__X.1,k__B.p__Z,k__B.p__Z.__\nT,1,2,3,4\n', {
+      reading: model.reading,
+    });
+    const { table, parts } = await modelParts(fromR, model);
+    expect([...(await collectData(table, { parts })).x]).toEqual([2, 1, 7]);
+  });
+
   it('are known by the names that R gives their columns', async () => {
     const contents = 'id,k__B,k__B.p__X,k__B..p__sp.Y\nS1,9,6,3\nS2,8,1,7\n';
     await expect(partsOf(await open(contents), '@2:@4')).rejects.toMatchObject({ code: 'rank' });
@@ -268,6 +301,25 @@ describe('several files', () => {
 
   it('have no part that comes from a folder', async () => {
     expect(guessParts(await openAll({ 'wave=1/a': 'x,y\n1,2\n', 'wave=2/a': 'x,y\n3,5\n' }))).toEqual([0, 1]);
+  });
+
+  it('are judged by the first rows of all, and not only of the first file', async () => {
+    const files = { 'year=1/a': 'new,red,blue\n,1,2\n', 'year=2/a': 'new,red,blue\n4,3,5\n' };
+    expect(guessParts(await openAll(files, { zero: ['blank'] }))).toEqual([0, 1, 2]);
+    const long = Object.fromEntries([...'PQR'].map((seat) => [`seat=${seat}/a`, 'party,votes\nRed,1\nBlue,2\n']));
+    await expect(openAll(long).then(guessParts)).rejects.toMatchObject(stop('long', '--long seat,party,votes'));
+  });
+
+  it('stop at a column beside the parts that is empty in the rows that are judged', async () => {
+    const files = { one: `new,red,blue\n${',1,2\n'.repeat(1000)}`, two: 'new,red,blue\n4,3,5\n' };
+    await expect(openAll(files).then(guessParts)).rejects.toMatchObject(stop('parts', '"new" could be a part'));
+  });
+
+  it('keep their own decimal marks when parts are added up, and in bounds', async () => {
+    const files = { one: 'k__A|p__X;k__A|p__Y\n5,5;2,5\n', two: 'k__A|p__X,k__A|p__Y\n5.500,2.125\n' };
+    expect(await partsOf(await openAll(files, { rank: 'phylum' }), '@1:@2')).toEqual([5.5, 2.5, 5.5, 2.125]);
+    const long = { one: 's;p;v\nP;a;1,5\n', two: 's,p,v\nP,b,<1.000\n' };
+    expect(await partsOf(await openAll(long, { long: 's,p,v', belowLimit: 0.5 }), 'a,b')).toEqual([1.5, 0.5]);
   });
 
   it('are written with one decimal mark', async () => {
@@ -343,6 +395,14 @@ describe('a subtotal that is the sum of its rows', () => {
         parts: ['sand', 'clay'],
         x: [500, 300, 420, 390, 200, 610],
       });
+  });
+
+  it("is left out of a long table's parts, though rounded and in no fixed place", async () => {
+    const contents = 's,p,n\nP,a,8\nP,b,32\nP,Left total,41\nP,d,60\nQ,a,10\nQ,b,20\nQ,c,5\nQ,Left total,35\nQ,d,65\n';
+    expect(await guessed(contents, { long: 's,p,n' })).toEqual({
+      parts: ['a', 'b', 'd', 'c'],
+      x: [8, 32, 60, 0, 10, 20, 65, 5],
+    });
   });
 
   it('is left out of a transposed table', async () => {

@@ -3,6 +3,7 @@
 import { listed, quoted } from '../../util/wording.js';
 import { columnKey } from '../columns.js';
 import { TableError } from '../errors.js';
+import { withStartJoined } from '../first-block.js';
 import type { Block, Cell, Field, NamedSource, OpenOptions, Table } from '../types.js';
 import { type OpenFile, openFile } from './file.js';
 import type { Note } from './format.js';
@@ -22,6 +23,11 @@ function partitionsOf(name: string, own: Field[]): [string, Cell][] {
     });
   return pairs.filter(([key]) => !own.some((field) => columnKey(field.name) === columnKey(key)));
 }
+
+const byBlock = (field: Field): Field => ({
+  ...field,
+  notation: field.notation && { ...field.notation, isPerBlock: true },
+});
 
 /** Columns are matched by name, and those of one name by their order. */
 function keysOf(fields: Field[]): string[] {
@@ -54,6 +60,7 @@ export async function openFiles(sources: NamedSource[], options: OpenOptions, no
   const open = (i: number, tell: Note) => openFile(sources[i], { ...options, onProgress }, tell);
 
   let fields: Field[] = [];
+  let hasPercentages = false;
   const files: { kept: OpenFile | undefined; partitions: Cell[]; order: number[]; place?: Table['place'] }[] = [];
   for (const [i, { name, source }] of sources.entries()) {
     // A file that can be opened again is, so that no more than two are in memory.
@@ -61,8 +68,9 @@ export async function openFiles(sources: NamedSource[], options: OpenOptions, no
     const file = await open(i, isKept ? note : () => {});
     if (!isKept) file.close?.();
     const partitions = partitionsOf(name, file.fields);
-    const own = [...file.fields, ...partitions.map(([name]): Field => ({ ...PARTITION, name }))];
+    const own = [...file.fields.map(byBlock), ...partitions.map(([name]): Field => ({ ...PARTITION, name }))];
     if (i === 0) fields = own;
+    hasPercentages ||= own.some((field) => field.percentLines);
     const places = new Map(keysOf(own).map((key, column) => [key, column]));
     const order = keysOf(fields).map((key) => places.get(key) ?? -1);
     if (order.includes(-1) || own.length > fields.length) {
@@ -89,10 +97,10 @@ export async function openFiles(sources: NamedSource[], options: OpenOptions, no
       const file = kept ?? (await open(i, note));
       entry.kept = undefined;
       entry.place = file.place;
-      // Each file has its own decimal mark and its own percentages.
+      // Each file has its own percentages.
       for (const [column, field] of fields.entries()) {
         const own = file.fields[order[column]];
-        if (own) Object.assign(field, { notation: own.notation, percentLines: own.percentLines });
+        if (own) field.percentLines = own.percentLines;
       }
       let rows = 0;
       for await (const block of file.blocks) {
@@ -109,5 +117,5 @@ export async function openFiles(sources: NamedSource[], options: OpenOptions, no
     return column === undefined ? `${line}` : `${line}, column ${quoted(fields[column].name)}`;
   };
   const name = options.name ?? `${sources[0].name}${sources.length > 1 ? ` and ${sources.length - 1} more` : ''}`;
-  return { name, fields, place, blocks: blocks() };
+  return { name, fields, place, blocks: hasPercentages ? blocks() : withStartJoined(blocks()) };
 }

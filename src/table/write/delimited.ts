@@ -1,4 +1,5 @@
-import { markShownBy, withMark } from '../numbers.js';
+import { markShownBy } from '../numbers.js';
+import { columnsWithMark } from '../one-mark.js';
 import type { Block, Cells, Content, Field, Notation } from '../types.js';
 import { type Dialect, linesOf } from './lines.js';
 
@@ -26,9 +27,7 @@ export async function* delimitedText({ fields, blocks }: Content, format: 'csv' 
     // The header waits for the first rows, so that most faults stop the run before anything is written.
     if (!dialect) yield linesOf(headings, types, dialectFor(block));
     dialect ??= dialectFor(block);
-    const { mark } = dialect;
-    const isForeign = (block.notation?.mark ?? mark) !== mark;
-    yield linesOf(isForeign ? block.columns.map((cells) => withMark(cells, mark)) : block.columns, types, dialect);
+    yield linesOf(columnsWithMark(block, dialect.mark), types, dialect);
   }
   if (!dialect) yield linesOf(headings, types, dialectFor(undefined));
 }
