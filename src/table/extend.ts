@@ -65,18 +65,18 @@ export function addColumns(
   async function extend(rows: Rows): Promise<Block> {
     const { indices, length } = rows;
     const block = indices && !keep ? pickRows(rows.block, indices) : rows.block;
-    // They are taken first, as `compute` may change them.
+    // They are copied first, as `compute` may change them.
     const shares = retyped.size > 0 ? columnsOf(rows.x.slice(), selection.parts?.length ?? 0) : [];
-    const numbers = new NumberReader(table, block, numeric);
-    const own = block.columns.map((cells, column) =>
-      retyped.has(column) ? (shares[parts.get(column) ?? -1] ?? numbers.read([column])) : cells,
-    );
     const computed = length > 0 ? await placingFaults(table, rows, compute) : [];
     const arrays = (typeof computed[0] === 'number' ? [computed] : computed) as ArrayLike<number>[];
     const added: Cells[] =
       length > 0 ? arrays.flatMap((values) => columnsOf(values, values.length / length)) : names.map(() => []);
     if (added.length !== names.length)
       throw new RangeError(`compute gave ${added.length} columns for ${names.length} names.`);
+    const numbers = new NumberReader(table, block, numeric);
+    const own = block.columns.map((cells, column) =>
+      retyped.has(column) ? (shares[parts.get(column) ?? -1] ?? numbers.read([column])) : cells,
+    );
     const results = added.map((values) => (indices && keep ? spread(values, indices, block.length) : values));
     return { ...block, columns: [...own, ...results] };
   }

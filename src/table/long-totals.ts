@@ -2,7 +2,7 @@
 import type { Roles, Sample } from './long.js';
 import { NumberReader } from './number-reader.js';
 import { Row } from './read/records.js';
-import { subtotalsAmong } from './read/subtotals.js';
+import { withoutSubtotals } from './read/subtotals.js';
 import { isSubtotalLabel, isTotalLabel, lastDigitOf } from './read/totals.js';
 import type { Block, Table } from './types.js';
 
@@ -38,9 +38,11 @@ export function subtotalParts(
       const unit = lastDigitOf(whole.columns[roles.value][row]);
       const startsWithSum = (rows: number[]): boolean => {
         let sum = 0;
-        return rows.some((other, count) => {
+        return rows.some((other, before) => {
           sum += values[other] || 0;
-          return Math.abs(sum - values[row]) <= (count * unit) / 2 + (count && unit) + 1e-9 * sum;
+          // Each term and the total may be rounded by half a unit, but a lone term is its own total.
+          const rounding = before > 0 ? ((before + 2) * unit) / 2 : 0;
+          return Math.abs(sum - values[row]) <= rounding + 1e-9 * sum;
         });
       };
       votes.set(part, [...own, [[...above, ...below], below].some(startsWithSum)]);
@@ -50,20 +52,18 @@ export function subtotalParts(
   return new Set([...votes].flatMap(([part, all]) => (isSum(all) ? parts[part] : [])));
 }
 
-export function withoutSubtotals(
+export function withoutSubtotalSamples(
   table: Table,
   { columns }: Block,
   roles: Roles,
   samples: Sample[],
   parts: string[],
 ): Sample[] {
-  const rows = samples.map((sample, i) => {
+  return withoutSubtotals(table, samples, 'sample', (sample, i) => {
     const [first] = sample.values();
     const cells = roles.sample.map((column) => columns[column][first]);
     for (let part = 0; part < Math.min(parts.length, JUDGED_PARTS); part++)
       cells.push(sample.has(part) ? columns[roles.value][sample.get(part) as number] : 0);
     return new Row(i + 1, cells, false);
   });
-  const subtotals = subtotalsAmong(rows, 'sample', table);
-  return samples.filter((_, i) => !subtotals.has(i));
 }

@@ -6,7 +6,7 @@ import { labelOf } from './cells.js';
 import { Columns, columnKey } from './columns.js';
 import { addNote, TableError } from './errors.js';
 import { MAX_COLUMNS } from './limits.js';
-import { isTotalRow, subtotalParts, withoutSubtotals } from './long-totals.js';
+import { isTotalRow, subtotalParts, withoutSubtotalSamples } from './long-totals.js';
 import { withOneMark } from './one-mark.js';
 import { KEEP_TOTALS } from './read/totals.js';
 import type { Block, Cell, Field, Table } from './types.js';
@@ -87,7 +87,7 @@ function samplesIn(table: Table, whole: Block, roles: Roles): Groups {
       `${table.place(whole, totals[0])}: left out ${counted(totals.length, 'row')} of totals, from here on.`,
       KEEP_TOTALS,
     );
-  return { samples: withoutSubtotals(table, whole, roles, samples, parts), parts };
+  return { samples: withoutSubtotalSamples(table, whole, roles, samples, parts), parts };
 }
 
 /** A pair that the file lacks is 0. Of the other columns, those that are constant within each sample are kept. */

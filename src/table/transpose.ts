@@ -8,7 +8,7 @@ import { emptyTaxon, parseLineage, rankNamed } from './lineage.js';
 import { looksNumeric } from './numbers.js';
 import { withOneMark } from './one-mark.js';
 import { Row } from './read/records.js';
-import { subtotalsAmong } from './read/subtotals.js';
+import { withoutSubtotals } from './read/subtotals.js';
 import { isTotalLabel } from './read/totals.js';
 import type { Block, Cell, Field, Table } from './types.js';
 import { detectionLimitIn, mayMeanZero } from './zeros.js';
@@ -56,13 +56,6 @@ function labelColumn({ name, fields }: Table, numeric: Set<number>): number {
   );
 }
 
-function withoutSubtotals(table: Table, whole: Block, samples: number[]): number[] {
-  const cellsOf = (column: number): Cell[] => Array.from(whole.columns[column].slice(0, SUMMED_PARTS));
-  const rows = samples.map((column) => new Row(column + 1, [table.fields[column].name, ...cellsOf(column)], false));
-  const subtotals = subtotalsAmong(rows, 'column', table);
-  return samples.filter((_, i) => !subtotals.has(i));
-}
-
 /** Turns a table whose rows are parts. Columns without a number, such as a taxonomy, describe the parts and are left out. */
 export async function transposed(given: Table): Promise<Table> {
   const table = given.preview.files ? withOneMark(given, numericColumns(given)) : given;
@@ -79,7 +72,10 @@ export async function transposed(given: Table): Promise<Table> {
     return cells.every((cell) => isMissing(cell) || mayMeanZero(cell)) || cells.some(isAmount);
   };
   const others = [...fields.keys()].filter((column) => column !== labels);
-  const samples = table.keepsTotals ? others.filter(isSample) : withoutSubtotals(table, whole, others.filter(isSample));
+  const samples = withoutSubtotals(table, others.filter(isSample), 'column', (column) => {
+    const values = Array.from(whole.columns[column].slice(0, SUMMED_PARTS));
+    return new Row(column + 1, [fields[column].name, ...values], false);
+  });
   const descriptions = others.filter((column) => !isSample(column));
   const leftOut = descriptions.map((column) => fields[column].name);
   const lineages = lineagesIn(table, whole, descriptions, labels);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { Columns, openTable, readRows, writeTable } from '../../src/table/index.js';
+import { expect } from 'vitest';
+import { Columns, collectData, guessParts, openTable, readRows, writeTable } from '../../src/table/index.js';
 
 export const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
 
@@ -35,3 +36,11 @@ export async function endlessParquet() {
   const field = sound.indexOf(Buffer.from([0x15, 0, 0, 0]), sound.indexOf(0x5c));
   return { sound, damaged: Buffer.from(sound).fill(0x35, field, field + 1) };
 }
+
+export async function guessed(contents, options) {
+  const table = await open(contents, options);
+  const { parts, x } = await collectData(table, { parts: guessParts(table), top: options?.top });
+  return { parts, x: [...x] };
+}
+
+export const stop = (code, text) => ({ code, message: expect.stringContaining(text) });

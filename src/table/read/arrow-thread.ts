@@ -1,4 +1,6 @@
 import { serve } from '../../util/thread.js';
-import { footerIn, messageIn } from './arrow-metadata.js';
+import { footerIn, messageIn, type Trial } from './arrow-metadata.js';
 
-serve(async ([bytes, kind]: [Uint8Array, string]) => void (await (kind === 'footer' ? footerIn : messageIn)(bytes)));
+serve(async ([bytes, kind]: Parameters<Trial>) => {
+  await (kind === 'footer' ? footerIn(bytes) : messageIn(bytes));
+});

@@ -165,10 +165,17 @@ export class Subtotals {
   }
 }
 
-/** The indices of the samples that are subtotals, in a table whose rows were no samples. A row's cells start with its names. */
-export function subtotalsAmong(samples: Row[], unit: string, table: Table): Set<number> {
-  const subtotals = new Subtotals(samples, unit);
-  const kept = new Set(subtotals.pass(samples, true));
+/** For a table whose rows were no samples. The cells of a sample's row start with its names. */
+export function withoutSubtotals<Sample>(
+  table: Table,
+  samples: Sample[],
+  unit: string,
+  rowOf: (sample: Sample, index: number) => Row,
+): Sample[] {
+  if (table.keepsTotals) return samples;
+  const rows = samples.map(rowOf);
+  const subtotals = new Subtotals(rows, unit);
+  const kept = new Set(subtotals.pass(rows, true));
   subtotals.end((code, text, remedy) => addNote(table, code, `${table.name}: ${text}`, remedy));
-  return new Set(samples.keys().filter((i) => !kept.has(samples[i])));
+  return samples.filter((_, i) => kept.has(rows[i]));
 }
