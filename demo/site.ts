@@ -12,6 +12,7 @@ const FIRST_PORT = 8000;
 const COPIED = {
   'index.html': 'demo/index.html',
   'icon.svg': 'demo/icon.svg',
+  'lz4.wasm': 'node_modules/compress-utils/dist/algorithms/lz4/decompress/lz4.wasm',
   'us-employment.csv': 'node_modules/vega-datasets/data/us-employment.csv',
 };
 

@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { extname } from 'node:path';
 import { parse, stringify } from 'devalue';
 import { build } from 'esbuild';
 import puppeteer, { type Browser, type Page } from 'puppeteer';
@@ -69,6 +70,8 @@ export async function bundle(contents: string): Promise<string> {
   return outputFiles[0].text;
 }
 
+const CODE_TYPES: Record<string, string | undefined> = { '.js': 'text/javascript', '.wasm': 'application/wasm' };
+
 export interface Site {
   page: Page;
   close(): Promise<void>;
@@ -76,15 +79,15 @@ export interface Site {
 
 /** Opens `/` of a site made of these files. WebGPU needs a secure origin, which about:blank is not. */
 export async function openSite(
-  files: Record<string, string>,
+  files: Record<string, string | Uint8Array>,
   browserName: BrowserName = 'chrome',
   headers: Record<string, string> = {},
   softwareFlags: string[] = [],
 ): Promise<Site> {
   const server = createServer(({ url = '' }, response) => {
-    const isScript = url.endsWith('.js');
-    const status = isScript && !Object.hasOwn(files, url) ? 404 : 200;
-    response.writeHead(status, { ...headers, 'content-type': isScript ? 'text/javascript' : 'text/html' });
+    const codeType = CODE_TYPES[extname(url)];
+    const status = codeType && !Object.hasOwn(files, url) ? 404 : 200;
+    response.writeHead(status, { ...headers, 'content-type': codeType ?? 'text/html' });
     response.end(Object.hasOwn(files, url) ? files[url] : '');
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));

@@ -50,7 +50,7 @@ const bundleOf = async (entryPoints, options) =>
   (await build({ entryPoints, bundle: true, format: 'esm', write: false, outdir: cwd, metafile: true, ...options }))
     .metafile;
 
-it('declares just the packages that it imports, each with a range and by its main entry point', async () => {
+it('declares just the packages that it imports, each with a range and by a public entry point', async () => {
   const files = readdirSync('dist', { recursive: true }).flatMap((name) =>
     name.endsWith('.js') ? join('dist', name) : [],
   );
@@ -63,9 +63,13 @@ it('declares just the packages that it imports, each with a range and by its mai
   const imported = Object.values(inputs).flatMap(({ imports }) =>
     imports.flatMap(({ path, external }) => (external ? path : [])),
   );
-  const packages = new Set(
-    imported.filter((path) => !/^(node:|\.)/.test(path) && !(path in manifest.peerDependencies)),
-  );
+  const packages = new Set();
+  for (const path of imported.filter((path) => !/^(node:|\.)/.test(path) && !(path in manifest.peerDependencies))) {
+    const [, name, subpath] = path.match(/^((?:@[^/]+\/)?[^/]+)(.*)/);
+    const { exports = {} } = JSON.parse(readFileSync(join('node_modules', name, 'package.json'), 'utf8'));
+    if (subpath) expect(Object.keys(exports)).toContain(`.${subpath}`);
+    packages.add(name);
+  }
   expect([...packages].sort()).toEqual(Object.keys(manifest.dependencies).sort());
   expect(Object.values(manifest.dependencies).filter((range) => !range.startsWith('^'))).toEqual([]);
 });

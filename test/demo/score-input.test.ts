@@ -2,6 +2,7 @@
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { writeTable } from '../../src/table/index.js';
+import { fixture } from '../table/support.js';
 import { drop, errorOf, filesOf, fill, fitted, opened, parse, rowsOf, tick, tickedIn } from './score-support.js';
 import {
   COUNT_WORKERS,
@@ -198,6 +199,9 @@ it('reads the formats and encodings whose code is loaded on demand', async () =>
     expect(await textOf(page, '#file-name')).toBe(name);
     expect((await cellsOf(page, '#preview')).flat()).toEqual(['côte', 'forêt', '1', '9', '3', '7']);
   }
+  await upload(page, 'packed.arrow', fixture('polars-lz4.arrow'));
+  await opened(page);
+  expect((await cellsOf(page, '#preview')).flat()).toContain('7.25');
 });
 
 it('shows progress on a large file, and can be cancelled', async () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { build } from 'vite';
@@ -6,7 +7,10 @@ import { bundle, openSite } from '../../harness/browser.js';
 import { csvOf, endlessParquet, fixture, open, written } from './support.js';
 import { numberRows, workbookOf } from './workbook.js';
 
-const POLICY = { 'content-security-policy': "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'" };
+const POLICY = {
+  'content-security-policy': "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'",
+};
+const LZ4_WASM = readFileSync('node_modules/compress-utils/dist/algorithms/lz4/decompress/lz4.wasm');
 
 it('reads and writes every format in a page with the documented policy, even if the bundle has no workers', async () => {
   const text = 'site;sand;clay\nCôte d’Ivoire;1,5;2\n';
@@ -26,7 +30,7 @@ it('reads and writes every format in a page with the documented policy, even if 
       texts.push(await blob.text());
     }`);
   const { page, close } = await openSite(
-    { '/': '<!doctype html><meta charset="utf-8">', '/script.js': script },
+    { '/': '<!doctype html><meta charset="utf-8">', '/script.js': script, '/lz4.wasm': LZ4_WASM },
     'chrome',
     POLICY,
   );
@@ -34,7 +38,7 @@ it('reads and writes every format in a page with the documented policy, even if 
   expect(texts).toEqual(await Promise.all(files.map(async (bytes) => csvOf(await open(bytes)))));
 });
 
-it('refuses files that their libraries never finish, in a page that Vite has bundled, and reads the next', async () => {
+it('refuses files that their libraries never finish, in a page that Vite has bundled, and reads the next ones', async () => {
   const { output } = await build({
     configFile: false,
     logLevel: 'error',
@@ -48,7 +52,13 @@ it('refuses files that their libraries never finish, in a page that Vite has bun
   const arrow = await written(await open(sound), 'arrows');
   // The batch's list of two columns, the first of which has 100 rows and no nulls.
   const count = arrow.indexOf(new Uint8Array(Int32Array.of(2, 100, 0, 0, 0).buffer));
-  const inputs = [damaged, sound, Buffer.from(arrow).fill(0x7f, count + 3, count + 4), arrow];
+  const inputs = [
+    damaged,
+    sound,
+    Buffer.from(arrow).fill(0x7f, count + 3, count + 4),
+    arrow,
+    fixture('polars-lz4.arrow'),
+  ];
   const { page, close } = await openSite({ ...files, '/': '<!doctype html>' }, 'chrome', POLICY);
   const outcomes = await page
     .evaluate(`import('/${output[0].fileName}').then(async ({ openTable }) => {
@@ -59,15 +69,33 @@ it('refuses files that their libraries never finish, in a page that Vite has bun
     })`)
     .finally(close);
   const ended = expect.stringMatching(/^TableError: in: .*does not end/);
-  expect(outcomes).toEqual([ended, 100, ended, 100]);
+  expect(outcomes).toEqual([ended, 100, ended, 100, 3]);
 });
 
-it('blames the page and not the file if WebAssembly is forbidden', async () => {
+/** What a bundle with no other file makes of each fixture: its number of rows, or its error. */
+async function outcomesUnder(policy, names) {
   const script = await bundle(`
     import { openTable } from './dist/table/index.js';
-    export const message = await openTable(Uint8Array.of(${[...fixture('snappy.parquet')]})).catch(String);`);
+    const count = async ({ blocks }) => (await Array.fromAsync(blocks)).reduce((sum, { length }) => sum + length, 0);
+    export const outcomes = [];
+    for (const bytes of ${JSON.stringify(names.map((name) => [...fixture(name)]))})
+      outcomes.push(await openTable(Uint8Array.from(bytes)).then(count, (error) => error.code + error));`);
   const files = { '/': '<!doctype html>', '/script.js': script };
-  const { page, close } = await openSite(files, 'chrome', { 'content-security-policy': "script-src 'self'" });
-  const message = await page.evaluate("import('/script.js').then(({ message }) => message)").finally(close);
-  expect(message).toMatch(/needs WebAssembly.*'wasm-unsafe-eval'/);
+  const { page, close } = await openSite(files, 'chrome', { 'content-security-policy': policy });
+  return page.evaluate("import('/script.js').then(({ outcomes }) => outcomes)").finally(close);
+}
+
+it('blames the page and not the file if WebAssembly is forbidden', async () => {
+  expect(await outcomesUnder("script-src 'self'", ['snappy.parquet'])).toEqual([
+    expect.stringMatching(/^unavailable.*needs WebAssembly.*'wasm-unsafe-eval'/),
+  ]);
+});
+
+it("needs no connection but for Arrow's LZ4, and then says what to serve", async () => {
+  const names = ['lz4.arrow', 'zstd.arrows', 'lz4.parquet'];
+  expect(await outcomesUnder("default-src 'none'; script-src 'self' 'wasm-unsafe-eval'", names)).toEqual([
+    expect.stringMatching(/^unavailable.*lz4\.wasm.*connect-src/),
+    3,
+    3,
+  ]);
 });

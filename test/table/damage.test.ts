@@ -2,6 +2,7 @@
 import { mkdtempDisposableSync, openAsBlob, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { Table, tableToIPC, Utf8View, vectorFromArray } from 'apache-arrow';
 import { openTable } from 'continuous-categorical/table';
@@ -14,6 +15,7 @@ import { cellsOf, endlessParquet, fixture, written } from './support.js';
 const open = (contents) => openTable(new Blob([contents]), { name: 'in' });
 
 const MUTATIONS = 120;
+const [LZ4_MAGIC, ZSTD_MAGIC] = [Buffer.from('04224d18', 'hex'), Buffer.from('28b52ffd', 'hex')];
 const CSV = 'site,a,b\nA,1,2\nB,3,4.5\nC,6,7\n';
 
 const FILES = {
@@ -63,6 +65,33 @@ it.each(Object.keys(FILES))('%s never reads as another number of rows', async (n
   }
   expect(wrong).toEqual([]);
   expect(refused).toBeGreaterThan(MUTATIONS / 16);
+});
+
+it('never reads other values from LZ4 that has checksums', async () => {
+  const original = fixture('polars-lz4.arrow');
+  const sound = await cellsOf(await open(original));
+  const frame = original.lastIndexOf(LZ4_MAGIC);
+  const outcomes = [];
+  // The last frame has the three values of a column, and runs past these bytes.
+  for (let at = frame; at < frame + 40; at++) {
+    const bytes = Uint8Array.from(original).fill(original[at] ^ 16, at, at + 1);
+    outcomes.push(
+      await open(bytes)
+        .then(cellsOf)
+        .catch(({ code }) => code),
+    );
+  }
+  expect(outcomes.filter((outcome) => outcome !== 'damaged' && !isDeepStrictEqual(outcome, sound))).toEqual([]);
+  expect(outcomes).toContain('damaged');
+});
+
+it.each([
+  ['lz4.arrow', LZ4_MAGIC],
+  ['zstd.arrows', ZSTD_MAGIC],
+])('refuses a batch of %s whose buffers together would unpack past the limit', async (name, magic) => {
+  const bytes = Buffer.from(fixture(name));
+  for (let at = bytes.indexOf(magic); at > 0; at = bytes.indexOf(magic, at + 1)) bytes.writeInt32LE(2 ** 28, at - 8);
+  await expect(open(bytes)).rejects.toMatchObject({ code: 'limit', message: expect.stringMatching(/^in: .*500 MiB/) });
 });
 
 it('refuses a Parquet page that its library never finishes, and reads the next file', async () => {

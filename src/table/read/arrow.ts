@@ -1,24 +1,15 @@
-import { CompressionType, compressionRegistry, type DataType, type Message, RecordBatchReader } from 'apache-arrow';
-import { decompress as unpackZstd } from 'fzstd';
+import { type DataType, type Message, RecordBatchReader } from 'apache-arrow';
 import { numberedBlock, rowsPerBlock } from '../blocks.js';
 import { checkColumns } from '../limits.js';
 import { withLookahead } from '../lookahead.js';
 import type { Block } from '../types.js';
+import { type Batch, prepareToUnpack } from './arrow-codecs.js';
 import { openMessages } from './arrow-messages.js';
 import { arrowType, shorten, valuesOf, withoutMerging } from './arrow-values.js';
 import { decoderFor } from './decoder.js';
 import { expectSound, type FileContent } from './format.js';
 import type { Input } from './input.js';
-import { unpackLz4Frame } from './lz4.js';
 import { cellsOf } from './value-types.js';
-
-/** Typed arrays of any width can be laid over the result. */
-const aligned = (bytes: Uint8Array): Uint8Array => (bytes.byteOffset % 8 === 0 ? bytes : bytes.slice());
-
-const CODECS = [
-  [CompressionType.LZ4_FRAME, unpackLz4Frame],
-  [CompressionType.ZSTD, (packed: Uint8Array) => aligned(unpackZstd(packed))],
-] as const;
 
 /** A batch states a length for each column, and for each of their members. */
 const nodesIn = (type: DataType): number =>
@@ -27,13 +18,13 @@ const nodesIn = (type: DataType): number =>
 /** A union's values are left to the library, which then needs its dictionaries whole. */
 const hasUnion = (type: DataType): boolean => 'mode' in type || !!type.children?.some((child) => hasUnion(child.type));
 
-function checkBatch(message: Message, types: DataType[]): void {
+function checkedBatch(message: Message, types: DataType[]): Batch {
   expectSound(message.isRecordBatch() || message.isDictionaryBatch(), 'a message is of the wrong kind');
   const batch = message.isRecordBatch() ? message.header() : message.header().data;
   // The library makes as many buffers for a column of string views as its batch states, which may be billions.
   const fits = (count: number): boolean => count <= batch.buffers.length;
   expectSound(batch.variadicBufferCounts.every(fits), 'a column has more buffers than its batch');
-  if (!message.isRecordBatch()) return;
+  if (!message.isRecordBatch()) return batch;
   // It also pads a column that is shorter than its batch, and cuts one that is longer.
   let node = 0;
   for (const type of types) {
@@ -41,12 +32,11 @@ function checkBatch(message: Message, types: DataType[]): void {
     node += nodesIn(type);
   }
   expectSound(node === batch.nodes.length, 'it has data that belong to no column');
+  return batch;
 }
 
 /** Reads Arrow's file format, which is Feather version 2, and its stream format. */
 export async function read(input: Input): Promise<FileContent> {
-  // The registry is shared with the application, whose own codecs may also compress.
-  for (const [codec, decode] of CODECS) compressionRegistry.set(codec, { ...compressionRegistry.get(codec), decode });
   const tryInThread = decoderFor(input, 'Arrow', async (_: unknown) => {});
   // A view would take all of its buffer to the thread.
   const source = await openMessages(input, (bytes, kind) => tryInThread([new Uint8Array(bytes), kind], bytes.length));
@@ -59,7 +49,7 @@ export async function read(input: Input): Promise<FileContent> {
   let reader: RecordBatchReader | undefined;
   async function* checkedBytes(): AsyncGenerator<Uint8Array> {
     for await (const { message, bytes } of withLookahead(async () => (await source.messages.next()).value, 1)) {
-      checkBatch(message, dataTypes);
+      await prepareToUnpack(checkedBatch(message, dataTypes), bytes[1]);
       const header = mayShorten && message.isDictionaryBatch() ? message.header() : undefined;
       if (header?.isDelta && reader?.dictionaries.has(header.id)) shorten(reader.dictionaries, header.id);
       yield* bytes;

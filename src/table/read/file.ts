@@ -5,7 +5,7 @@ import { checkColumns } from '../limits.js';
 import type { Block, Field, NamedSource, OpenOptions, Table } from '../types.js';
 import { spareThread } from './decoder.js';
 import { readDelimited } from './delimited.js';
-import type { FileContent, Note } from './format.js';
+import { type FileContent, type Note, refuseUnloaded } from './format.js';
 import { Input } from './input.js';
 
 const SIGNATURE_LENGTH = 8;
@@ -39,16 +39,6 @@ async function formatOf(input: Input, options: OpenOptions): Promise<Format> {
   const signature = await signatureOf(input);
   for (const [pattern, problem] of UNREAD) if (pattern.test(signature)) throw new TableError('unsupported', problem);
   return FORMATS.find((format) => format.signature.test(signature)) ?? TEXT;
-}
-
-/** The file is not to blame if its reader does not load. */
-function refuseUnloaded({ name, message }: Error): never {
-  throw new TableError(
-    'unavailable',
-    name === 'CompileError'
-      ? "reading this format needs WebAssembly, which the page forbids. Add 'wasm-unsafe-eval' to script-src in its Content-Security-Policy."
-      : `the code that reads this format did not load (${message}).`,
-  );
 }
 
 export interface OpenFile extends Pick<Table, 'name' | 'place'> {
