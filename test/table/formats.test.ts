@@ -173,6 +173,10 @@ it.each(['stream', 'file'])('reads an Arrow %s whose dictionary grows with each 
   expect((await cellsOf(await open(bytes))).flat()).toEqual(['name', ...names]);
 });
 
+it('judges an Arrow file by more rows than a small first batch has', async () => {
+  expect((await open(fixture('zstd.arrows'))).preview.length).toBe(3);
+});
+
 it("reads polars' LZ4, which has block checksums", async () => {
   expect(await partsOf(await open(fixture('polars-lz4.arrow')))).toEqual([61, 30.5, 8, 12, 58, 30, 40, 7.25, 53]);
 });

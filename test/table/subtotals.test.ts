@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { guessed, open, partsOf } from './support.js';
+import { cellsOf, guessed, open, partsOf, written } from './support.js';
 
 describe('a subtotal that is the sum of its rows', () => {
   const [NORTH, SOUTH] = ['A,120,35.5\nB,210,11\nC,45,70\n', 'D,17,4\nE,29,3.5\n'];
@@ -15,6 +15,42 @@ describe('a subtotal that is the sum of its rows', () => {
     expect(await partsOf(table)).toEqual([120, 35.5, 210, 11, 45, 70, 17, 4, 29, 3.5]);
     expect(new Set(table.noteDetails.map(({ code }) => code))).toEqual(new Set(['totals-left-out']));
     expect((await partsOf(await open(`site,sand,clay\n${rows}`, { keepTotals: true }))).length).toBeGreaterThan(10);
+  });
+
+  describe.each(['parquet', 'arrow'])('in %s', (format) => {
+    const [sand, clay] = [
+      [120, 210, 45, 375, 17, 29, 421],
+      [35.1, 11.2, 70.3, 116.6, 4.7, 3.5, 124.8],
+    ];
+    // The names come last, as pandas saves them.
+    const fileOf = (type, Values, subtotal, total) =>
+      written(
+        {
+          fields: [...['w', 'x', 'sand', 'clay'].map((name) => ({ name, type })), { name: 'site', type: 'text' }],
+          blocks: [
+            {
+              length: 7,
+              columns: [
+                ...[sand, sand, sand, clay].map((values) => Values.from(values)),
+                ['A', 'B', 'C', subtotal, 'D', 'E', total],
+              ],
+            },
+          ],
+        },
+        format,
+      );
+
+    it.each([
+      ['with names', 'float64', Float64Array, 'North Total', 'All'],
+      ['in float32', 'float32', Float32Array, 'Subtotal', 'Total'],
+      ['with no names', 'float64', Float64Array, null, null],
+    ])('is left out %s', async (_, ...shape) => {
+      const file = await fileOf(...shape);
+      const table = await open(file);
+      expect((await cellsOf(table)).map((row) => row[4]).join('')).toBe('siteABCDE');
+      expect(table.notes).toEqual([expect.stringMatching(/^in: left out .* row 4 .* row 7 /)]);
+      expect(await cellsOf(await open(file, { keepTotals: true }))).toHaveLength(8);
+    });
   });
 
   const SEATS = [

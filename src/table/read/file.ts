@@ -1,12 +1,15 @@
 import { quoted } from '../../util/wording.js';
 import { TableError } from '../errors.js';
 import { hexText } from '../exact-text.js';
+import { withStartJoined } from '../first-block.js';
 import { checkColumns } from '../limits.js';
 import type { Block, Field, NamedSource, OpenOptions, Table } from '../types.js';
+import { withoutSubtotalRows } from './block-subtotals.js';
 import { spareThread } from './decoder.js';
 import { readDelimited } from './delimited.js';
 import { type FileContent, type Note, refuseUnloaded } from './format.js';
 import { Input } from './input.js';
+import { seeksSubtotals } from './totals.js';
 
 const SIGNATURE_LENGTH = 8;
 
@@ -52,6 +55,7 @@ export interface OpenFile extends Pick<Table, 'name' | 'place'> {
 export async function openFile({ name, source }: NamedSource, options: OpenOptions, note: Note): Promise<OpenFile> {
   const { signal, onProgress } = options;
   const input = new Input(source, signal);
+  const namedNote: Note = (code, text, remedy) => note(code, `${name}: ${text}`, remedy);
   let format = TEXT;
   const fail = (error: Error): never => {
     input.close();
@@ -68,13 +72,19 @@ export async function openFile({ name, source }: NamedSource, options: OpenOptio
     format = await formatOf(input, options);
     if (options.sheet !== undefined && format.name !== 'xlsx')
       throw new TableError('sheet', 'this is no workbook, so it has no sheets.');
-    if (format.name === 'Arrow' || format.name === 'Parquet') spareThread(format.name);
-    const reading = await (await format.load().catch(refuseUnloaded))(input, options, (code, text, remedy) =>
-      note(code, `${name}: ${text}`, remedy),
-    );
+    const columnar = format.name === 'Arrow' || format.name === 'Parquet' ? format.name : undefined;
+    if (columnar) spareThread(columnar);
+    const reading = await (await format.load().catch(refuseUnloaded))(input, options, namedNote);
     checkColumns(reading.fields.length);
     if (reading.fields.length === 0) throw new TableError('empty', 'the table has no columns.');
-    return reading;
+    if (!columnar) return reading;
+    const { fields } = reading;
+    const blocks = withStartJoined(reading.blocks);
+    const seeks = seeksSubtotals(
+      fields.map((field) => field.name),
+      options,
+    );
+    return { ...reading, blocks: seeks ? withoutSubtotalRows(blocks, fields, namedNote) : blocks };
   }
   const reading = await start().catch(fail);
   const { delimiter } = reading;

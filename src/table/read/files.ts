@@ -3,7 +3,7 @@
 import { listed, quoted } from '../../util/wording.js';
 import { columnKey } from '../columns.js';
 import { TableError } from '../errors.js';
-import { withStartJoined } from '../first-block.js';
+import { hasOnlyPoints, withStartJoined } from '../first-block.js';
 import type { Block, Cell, Field, NamedSource, OpenOptions, Table } from '../types.js';
 import { type OpenFile, openFile } from './file.js';
 import type { Note } from './format.js';
@@ -117,5 +117,5 @@ export async function openFiles(sources: NamedSource[], options: OpenOptions, no
     return column === undefined ? `${line}` : `${line}, column ${quoted(fields[column].name)}`;
   };
   const name = options.name ?? `${sources[0].name}${sources.length > 1 ? ` and ${sources.length - 1} more` : ''}`;
-  return { name, fields, place, blocks: hasPercentages ? blocks() : withStartJoined(blocks()) };
+  return { name, fields, place, blocks: hasPercentages ? blocks() : withStartJoined(blocks(), hasOnlyPoints) };
 }

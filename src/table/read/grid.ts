@@ -2,15 +2,14 @@
 
 import { counted } from '../../util/wording.js';
 import { isBlank, textOf } from '../cells.js';
-import { Columns } from '../columns.js';
 import { checkColumns } from '../limits.js';
-import { checkedReading } from '../reading.js';
-import type { Block, Cell, Field, OpenOptions } from '../types.js';
+import type { Block, Cell, OpenOptions } from '../types.js';
 import { Foot } from './foot.js';
 import type { Note } from './format.js';
 import { isHeader } from './header.js';
 import type { Row } from './records.js';
 import { Subtotals } from './subtotals.js';
+import { seeksSubtotals } from './totals.js';
 
 const MOST = 0.5;
 
@@ -60,13 +59,6 @@ function namesOf(
   return names.slice(0, Math.max(used, names.findLastIndex((name) => !isBlank(name)) + 1));
 }
 
-/** A long table's subtotals are sought once its rows have become samples, so that none loses only some of its parts. */
-function isLong(names: string[], { long, reading }: OpenOptions): boolean {
-  const remembered = checkedReading(reading, '').long;
-  const fields = names.map((name): Field => ({ name, type: 'text' }));
-  return long !== undefined || (remembered !== undefined && new Columns({ name: '', fields }).hasAll(remembered));
-}
-
 export class Grid {
   readonly names: string[];
   /** Empty cells past this many may have been pushed there by a stray delimiter, so they are not taken for padding. */
@@ -92,7 +84,7 @@ export class Grid {
     this.padded = Math.max(top.cells.length, usualLength(below));
     this.delimiter = dialect?.delimiter;
     this.foot = new Foot(below, this.names.length, options.keepTotals ?? false, unit);
-    this.subtotals = options.keepTotals || isLong(this.names, options) ? undefined : new Subtotals(below, unit);
+    this.subtotals = seeksSubtotals(this.names, options) ? new Subtotals(below, unit) : undefined;
     this.note = note;
     this.unsent = hasHeader ? below : rows;
   }

@@ -8,7 +8,7 @@ import type { Row } from './records.js';
 import { isNamedSubtotal, isTotalLabel, KEEP_TOTALS, labelIn, lastDigitOf, NAMED_ROWS, namedRows } from './totals.js';
 
 /** Running sums are kept of so many columns, which are chosen by so many rows. */
-const [SUMMED_COLUMNS, JUDGED_ROWS, JUDGED_COLUMNS] = [4, 50, 500];
+export const [SUMMED_COLUMNS, JUDGED_ROWS, JUDGED_COLUMNS] = [4, 50, 500];
 
 /** A subtotal may sum up so many groups before it. */
 const REMEMBERED_GROUPS = 100;
@@ -19,8 +19,19 @@ const CONVINCING_DIGITS = 5;
 /** No rounding explains a larger difference. */
 const MOST_ROUNDING = 0.02;
 
+/** A total may have been added up and stored in float32. */
+const FLOAT32_SLACK = 1e-6;
+
 /** The sums of the summed columns over some rows, and then the number of those rows. */
 type Sums = Float64Array;
+
+/** A file of columns makes a whole row only of what may be a total, as that takes longer than reading it. */
+export interface Rows {
+  length: number;
+  cellAt(row: number, column: number): Cell | undefined;
+  isAfterGap(row: number): boolean;
+  at(row: number): Row;
+}
 
 /** The first few rows of a kind, and their number. */
 class Tally {
@@ -66,34 +77,49 @@ export class Subtotals {
 
   /** The rows without the subtotals. */
   pass(rows: Row[], examinesLabels: boolean): Row[] {
+    const totals = this.find(
+      {
+        length: rows.length,
+        cellAt: (row, column) => rows[row].cells[column],
+        isAfterGap: (row) => rows[row].afterGap,
+        at: (row) => rows[row],
+      },
+      examinesLabels,
+    );
+    return totals.size === 0 ? rows : rows.filter((_, row) => !totals.has(row));
+  }
+
+  /** The indices of the subtotals among the next rows. */
+  find(rows: Rows, examinesLabels: boolean): Set<number> {
     const { columns, values, sums, starts } = this;
-    const isNamed = (row: Row): boolean => examinesLabels && isNamedSubtotal(row);
-    return rows.filter((row, i) => {
-      if (row.afterGap) this.startGroup();
+    const isNamed = (row: number): boolean => examinesLabels && isNamedSubtotal(rows.at(row));
+    const totals = new Set<number>();
+    for (let row = 0; row < rows.length; row++) {
+      if (rows.isAfterGap(row)) this.startGroup();
       const start = starts[starts.length - 1];
       let isNear = false;
       for (let k = 0; k < columns.length; k++) {
-        const value = this.numberIn(row.cells[columns[k]]);
+        const value = this.numberIn(rows.cellAt(row, columns[k]));
         const reach = MOST_ROUNDING * value;
         isNear ||= Math.abs(sums[k] - start[k] - value) < reach || Math.abs(sums[k] - value) < reach;
         values[k] = value;
       }
-      const named = isNamed(row);
-      const verdict = named || isNear ? this.judge(row, named ? this.sumsBelow(rows, i, isNamed) : undefined) : 'data';
-      if (verdict === 'data' || verdict === 'perhaps') {
-        this.last = row;
-        this.lastSumsUp = verdict === 'perhaps';
-      } else {
-        (verdict === 'total' ? this.leftOut : this.suspects).add(row);
-        this.last = undefined;
-      }
-      if (verdict !== 'total') {
+      const below = isNamed(row) ? this.sumsBelow(rows, row, isNamed) : undefined;
+      const verdict = below || isNear ? this.judge(rows.at(row), below) : 'data';
+      if (verdict === 'total') totals.add(row);
+      else {
         for (let k = 0; k < columns.length; k++) sums[k] += values[k];
         sums[columns.length]++;
       }
-      if (!this.last) this.startGroup();
-      return verdict !== 'total';
-    });
+      const isReported = verdict === 'total' || verdict === 'suspect';
+      if (isReported) {
+        (verdict === 'total' ? this.leftOut : this.suspects).add(rows.at(row));
+        this.startGroup();
+      }
+      if (row === rows.length - 1)
+        [this.last, this.lastSumsUp] = [isReported ? undefined : rows.at(row), verdict === 'perhaps'];
+    }
+    return totals;
   }
 
   end(note: Note): void {
@@ -123,10 +149,10 @@ export class Subtotals {
   }
 
   /** Of the rows down to the next total, as a group's total may stand above it. */
-  private sumsBelow(rows: Row[], from: number, isNamed: (row: Row) => boolean): Sums {
+  private sumsBelow(rows: Rows, from: number, isNamed: (row: number) => boolean): Sums {
     const sums = new Float64Array(this.sums.length);
-    for (let i = from + 1; i < rows.length && !isNamed(rows[i]); i++) {
-      for (const [k, column] of this.columns.entries()) sums[k] += this.numberIn(rows[i].cells[column]);
+    for (let i = from + 1; i < rows.length && !isNamed(i); i++) {
+      for (const [k, column] of this.columns.entries()) sums[k] += this.numberIn(rows.cellAt(i, column));
       sums[this.columns.length]++;
     }
     return sums;
@@ -141,7 +167,7 @@ export class Subtotals {
       const unit = lastDigitOf(cells[this.columns[k]]);
       const rounding = named ? Math.min(((count + 1) * unit) / 2, MOST_ROUNDING * Math.abs(value)) : 0;
       stated++;
-      if (Math.abs(sums[k] - value) > Math.max(rounding, unit / 2) + 1e-9 * Math.abs(value)) continue;
+      if (Math.abs(sums[k] - value) > Math.max(rounding, unit / 2) + FLOAT32_SLACK * Math.abs(value)) continue;
       matching++;
       digits += Math.log10(1 + Math.abs(value) / unit);
     }

@@ -2,8 +2,10 @@
 
 import { quoted } from '../../util/wording.js';
 import { isBlank, textOf } from '../cells.js';
+import { Columns } from '../columns.js';
 import { looksNumeric, parseNumber } from '../numbers.js';
-import type { Cell } from '../types.js';
+import { checkedReading } from '../reading.js';
+import type { Cell, Field, OpenOptions } from '../types.js';
 import type { Row } from './records.js';
 
 const WORD = 'total[es]?|totaal|totaux|summe|gesamt|итого|всего|合計|合计|总计|小計|小计';
@@ -16,7 +18,7 @@ const SUBTOTAL = new RegExp(`^${PHRASE}($|[\\s:(])|\\s${PHRASE}:?$`, 'i');
 export const TOTAL_WORD = new RegExp(WORD, 'i');
 
 /** A group's name and the word Total may each have a column. */
-const LABEL_COLUMNS = 4;
+export const LABEL_COLUMNS = 4;
 const SUMMED_COLUMNS = 50;
 
 const matches = (pattern: RegExp, cell: Cell): boolean => typeof cell === 'string' && pattern.test(cell.trim());
@@ -30,6 +32,13 @@ export const isSubtotalLabel = (cell: Cell): boolean => matches(SUBTOTAL, cell);
 export function isNamedSubtotal({ cells }: Row): boolean {
   for (let column = 0; column < LABEL_COLUMNS; column++) if (isSubtotalLabel(cells[column])) return true;
   return false;
+}
+
+/** A long table's subtotals are sought once its rows have become samples, so that none loses only some of its parts. */
+export function seeksSubtotals(names: string[], { keepTotals, long, reading }: OpenOptions): boolean {
+  const remembered = checkedReading(reading, '').long;
+  const fields = names.map((name): Field => ({ name, type: 'text' }));
+  return !keepTotals && long === undefined && !(remembered && new Columns({ name: '', fields }).hasAll(remembered));
 }
 
 export const KEEP_TOTALS = 'To read totals, pass --keep-totals.';

@@ -1,0 +1,55 @@
+// Finds the totals of a file that is read by column, as pandas' margins and SQL's ROLLUP leave them there.
+import { pickRows } from '../blocks.js';
+import { looksNumeric } from '../numbers.js';
+import type { Block, Cell, Field } from '../types.js';
+import type { Note } from './format.js';
+import { Row } from './records.js';
+import { JUDGED_COLUMNS, JUDGED_ROWS, type Rows, Subtotals } from './subtotals.js';
+import { LABEL_COLUMNS, TOTAL_WORD } from './totals.js';
+
+function rowsIn(block: Block, order: number[]): Rows {
+  const columns = order.map((column) => block.columns[column]);
+  return {
+    length: block.length,
+    cellAt: (row, column) => columns[column][row],
+    isAfterGap: () => false,
+    at: (row) =>
+      new Row(
+        block.lines[row],
+        columns.map((cells) => cells[row]),
+        false,
+      ),
+  };
+}
+
+export async function* withoutSubtotalRows(
+  blocks: AsyncIterable<Block>,
+  fields: Field[],
+  note: Note,
+): AsyncGenerator<Block> {
+  let [labels, order]: number[][] = [[], []];
+  let subtotals: Subtotals | undefined;
+  for await (const block of blocks) {
+    const { length, columns } = block;
+    if (!subtotals) {
+      const isLabel = (column: number): boolean => fields[column].type === 'text' && !looksNumeric(columns[column][0]);
+      labels = [...fields.keys().filter(isLabel).take(LABEL_COLUMNS)];
+      // Labels go first wherever they stand, as pandas saves its index last.
+      order = [...new Set([...labels, ...fields.keys().take(JUDGED_COLUMNS)])];
+      const { at } = rowsIn(block, order);
+      subtotals = new Subtotals(
+        Array.from({ length: Math.min(length, JUDGED_ROWS) }, (_, row) => at(row)),
+        'row',
+      );
+    }
+    const mayNameTotals = labels.some((column) => TOTAL_WORD.test((columns[column] as Cell[]).join()));
+    const totals = subtotals.find(rowsIn(block, order), mayNameTotals);
+    yield totals.size === 0
+      ? block
+      : pickRows(
+          block,
+          [...Array(length).keys()].filter((row) => !totals.has(row)),
+        );
+  }
+  subtotals?.end(note);
+}
