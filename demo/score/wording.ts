@@ -27,7 +27,7 @@ const CONTROLS: Record<string, string> = {
 /** Phrases that need more than a control's name in place of a flag. */
 const PHRASES: [RegExp, string][] = [
   [/Name (all )?the parts (with --parts|by position.*\d)/, 'Tick the parts yourself'],
-  [/name the parts with --parts/, 'tick the parts yourself'],
+  [/name the parts (with --parts|by position.*\d)/, 'tick the parts yourself'],
   [/--on-invalid skip( or keep)?/, '--on-invalid'],
   [/--header none/, 'to 0 if there is no header'],
   [/Pass --decimal .*/, 'Say which with --decimal.'],

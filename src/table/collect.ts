@@ -1,8 +1,8 @@
 import type { Column, Data, Json } from '../regression/index.js';
 import { quoted } from '../util/wording.js';
 import { joinCells } from './blocks.js';
+import { numericColumns } from './column-kinds.js';
 import { TableError } from './errors.js';
-import { numericColumns } from './guess.js';
 import { readingOf } from './reading.js';
 import type { RowPlaces } from './row-names.js';
 import { readRows } from './rows.js';

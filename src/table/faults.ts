@@ -2,8 +2,11 @@
 import { SUM_TOLERANCE } from '../index.js';
 import { quoted } from '../util/wording.js';
 import { isMissing, labelOf, textOf } from './cells.js';
+import { columnKey } from './columns.js';
+import { TableError } from './errors.js';
 import { NumberReader } from './number-reader.js';
-import type { Block, Fault, Table } from './types.js';
+import { looksNumeric } from './numbers.js';
+import type { Block, Cell, Fault, Table } from './types.js';
 import { detectionLimitIn, mayMeanZero, zeroRemedy } from './zeros.js';
 
 /** What the numbers in some columns may be. */
@@ -25,6 +28,8 @@ export const ETA: Rule = {
 export const PREDICTOR: Rule = { least: -Number.MAX_VALUE, expected: 'a finite number' };
 
 export const SKIP_REMEDY = 'To go on past such rows, pass --on-invalid skip or keep.';
+
+const HEADING_REMEDY = 'Delete the rows that are no samples, such as units and detection limits.';
 
 export class BlockChecker {
   /** The first fault of each row. */
@@ -91,7 +96,8 @@ export class BlockChecker {
       );
       return zeroRemedy(unread, this.table.shape.zero);
     };
-    if (mayMeanZero(cell)) advise('zero', forBlock);
+    if (this.isHeading(row, columns)) advise('malformed', () => HEADING_REMEDY);
+    else if (mayMeanZero(cell)) advise('zero', forBlock);
     else if (detectionLimitIn(cell)) advise('below-limit', forBlock);
     else if (isMissing(cell))
       advise(
@@ -101,6 +107,24 @@ export class BlockChecker {
       );
     // To leave out the rows that are above a limit would bias the sample.
     else if (/^\s*[>≥]/.test(textOf(cell))) advise('malformed', () => 'Write the value to use for it.');
+  }
+
+  /** Whether the parts are all words, as in a row of units or the header of a further table. A repeat of the header is harmless. */
+  private isHeading(row: number, parts: readonly number[]): boolean {
+    const { block, table } = this;
+    const isWord = (cell: Cell): boolean =>
+      /^[\s\p{L}%]/u.test(textOf(cell)) && !mayMeanZero(cell) && !isMissing(cell) && !looksNumeric(cell);
+    if (parts.length < 2 || !parts.every((column) => isWord(block.columns[column][row]))) return false;
+    const words = parts.map((column) => columnKey(textOf(block.columns[column][row])));
+    const names = parts.map((column) => columnKey(table.fields[column].name));
+    if (words.every((word, i) => word === names[i])) return false;
+    if (new Set(words).isDisjointFrom(new Set(names))) return true;
+    const problem = 'this is the header of a further table, whose columns differ.';
+    throw new TableError(
+      'malformed',
+      `${table.place(block, row)}: ${problem}`,
+      'Save each table in a file of its own.',
+    );
   }
 
   /** Beside 60%, a bare 40 may be 40% or 4000%. Only a sum of 1 settles it. */

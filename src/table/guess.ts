@@ -1,117 +1,26 @@
-// Which columns hold numbers, and which of those are the parts, judged by the table's first rows.
-import { SUM_TOLERANCE } from '../index.js';
+// Which columns are the parts, judged by the table's first rows.
 import { listed, quoted } from '../util/wording.js';
-import { isBlank, isMissing, textOf } from './cells.js';
+import { textOf } from './cells.js';
+import { closedSets, strayColumns } from './closed-sets.js';
+import { namesRows, numericColumns, sampleOf, shareOfNumbers } from './column-kinds.js';
 import { columnKey } from './columns.js';
 import { addNote, TableError } from './errors.js';
 import { lineageOf } from './lineage.js';
-import { longRemedy } from './long-form.js';
-import { looksNumeric } from './numbers.js';
-import { refuseNestedTaxa, refuseOverlap, SAMPLE_ROWS, SEARCHED_COLUMNS, sampleValues } from './overlap.js';
-import type { Cell, Table } from './types.js';
-import { mayMeanZero, zeroKey, zeroRemedy } from './zeros.js';
+import { type Clues, longRemedy } from './long-form.js';
+import { refuseNestedTaxa, refuseOverlap } from './overlap.js';
+import { NAME_PARTS, refusePartlyNumeric } from './partly-numeric.js';
+import type { Table } from './types.js';
+import { zeroKey } from './zeros.js';
 
 const LISTED_COLUMNS = 20;
 /** With more columns of numbers, a table is more likely a wide one of repeated samples. */
 const LONG_NUMERIC_COLUMNS = 4;
 /** For when the first rows, which may be of one partition, do not show the columns' roles. */
 const AS_LONG = 'If it has one row for each sample and part, pass --long SAMPLE,PART,VALUE.';
-const NAME_PARTS = 'Name the parts with --parts.';
+const OTHERWISE = 'Otherwise, name the parts with --parts.';
 
-/** A number with something stuck to it, such as `65;;`, `12 kg` or `(4)`. */
-const SPOILT_NUMBER = /^[^\p{L}\d[{]*(\d(?:[\d.,]*\d)?)(\s+\S{1,5}|[^\p{L}\d]*)$/u;
-
-/** The share of the rows in which a sum has to hold. */
-const MOST = 0.9;
-
-const ROW_NAMES = /^(|unnamed: \d+|\.\.\.1|index|__index_level_\d+__|row|row ?names?|(.*[ ._-])?id)$/;
-const TOTAL = /(^|[ ._-])(totals?|sum|valid|all|n|reads)($|[ ._-])/;
-const NO_PART =
-  /(^|[ ._-])(code|no|nr|number|sample|site|station|plot|subject|replicate|group|batch|year|month|week|day|date|time|age|depth|elevation|altitude|lat|latitude|lon|long|longitude|ph|temp|temperature|weights?|income|dose|score|likelihood|eta|lambda)($|[ ._-])/;
-
-interface Run {
-  first: number;
-  last: number;
-  error: number;
-}
-
-function sampleOf({ preview }: Table, column: number): Cell[] {
-  return Array.from(preview.columns[column].slice(0, SAMPLE_ROWS));
-}
-
-function isMeasurement(cell: Cell): boolean {
-  return looksNumeric(cell) || /^\s*[<>≤≥]=?\s*[\d.,]+\s*%?$/.test(textOf(cell));
-}
-
-/** Among the cells that are not missing. Those that are in `zeros` count as numbers. */
-function shareOfNumbers(table: Table, column: number, zeros?: Set<string>): number {
-  const presentIn = (cells: Cell[]): Cell[] => cells.filter((cell) => !isMissing(cell));
-  let present = presentIn(sampleOf(table, column));
-  if (present.length === 0) present = presentIn(Array.from(table.preview.columns[column])).slice(0, SAMPLE_ROWS);
-  return present.filter((cell) => isMeasurement(cell) || zeros?.has(zeroKey(cell))).length / present.length;
-}
-
-/** The columns whose first rows mostly hold numbers. */
-export function numericColumns(table: Table, among: Iterable<number> = table.fields.keys()): number[] {
-  return [...among].filter((column) => shareOfNumbers(table, column) >= 0.5);
-}
-
-/** The runs of neighbours that add up to the target in most rows, best first. `sums` has each row's running sums. */
-function runsSummingTo(sums: Float64Array[], target: (row: number) => number, tolerance: number): Run[] {
-  const runs: Run[] = [];
-  const [width, allowed] = [sums[0].length - 1, (1 - MOST) * sums.length];
-  for (let first = 0; first < width; first++) {
-    for (let last = first + 1; last < width; last++) {
-      let [misses, error] = [0, 0];
-      for (let row = 0; row < sums.length && misses <= allowed; row++) {
-        const off = Math.abs((sums[row][last + 1] - sums[row][first]) / target(row) - 1);
-        if (!(off <= tolerance)) misses++;
-        error += off <= tolerance ? off : 2 * tolerance;
-      }
-      if (misses <= allowed) runs.push({ first, last, error: Math.round(1e9 * (error / sums.length)) });
-    }
-  }
-  return runs.sort((a, b) => a.error - b.error || b.last - b.first - (a.last - a.first));
-}
-
-interface ClosedSet {
-  parts: number[];
-  /** A neighbour with which they add up about as well. */
-  rival: number | undefined;
-}
-
-/** The sets of columns that add up to 1, to 100 or to a column of totals. */
-function closedSets(table: Table, columns: number[]): ClosedSet[] {
-  const rows = sampleValues(table, columns, true);
-  const sums = rows.map((row) => {
-    const running = new Float64Array(row.length + 1);
-    for (let i = 0; i < row.length; i++) running[i + 1] = running[i] + row[i];
-    return running;
-  });
-  const totals = [...columns.keys()].filter((i) => TOTAL.test(columnKey(table.fields[columns[i]].name)));
-  const runs = [
-    ...[1, 100].flatMap((whole) => runsSummingTo(sums, () => whole, SUM_TOLERANCE)),
-    ...totals.flatMap((i) =>
-      runsSummingTo(sums, (row) => rows[row][i], 1e-3).filter(({ first, last }) => i < first || i > last),
-    ),
-  ];
-  const apart: Run[] = [];
-  for (const run of runs) if (apart.every(({ first, last }) => run.last < first || run.first > last)) apart.push(run);
-  return apart.map(({ first, last, error }) => {
-    const longer = runs.find(
-      (run) => run.first <= first && run.last >= last && run.last - run.first > last - first && run.error <= 2 * error,
-    );
-    return {
-      parts: columns.slice(first, last + 1),
-      rival: longer && columns[longer.first < first ? first - 1 : last + 1],
-    };
-  });
-}
-
-function hasNameOfNoPart({ fields }: Table, column: number): boolean {
-  const key = columnKey(fields[column].name);
-  return key.length > 1 && (NO_PART.test(key) || TOTAL.test(key)) && !lineageOf(fields[column]);
-}
+/** Unlike a semicolon or a bar, a rank's prefix is a sure sign. */
+const KINGDOM = /^\s*([dk]|D_0)__/;
 
 /** Why the numeric columns may not all be parts. */
 function doubtAbout(table: Table, columns: number[], others: number[]): string | undefined {
@@ -120,49 +29,14 @@ function doubtAbout(table: Table, columns: number[], others: number[]): string |
       some.map((column) => table.fields[column].name),
       3,
     );
-  const stray = columns.filter((column) => hasNameOfNoPart(table, column));
-  // Among hundreds of taxa or words, some will have such names.
-  if (stray.length > 0 && columns.length <= SEARCHED_COLUMNS) return `${namesOf(stray)} may not be among them`;
+  const stray = strayColumns(table, columns);
+  if (stray.length > 0) return `${namesOf(stray)} may not be among them`;
   const between = others.filter((column) => column > columns[0] && column < columns[columns.length - 1]);
   if (between.length > 0) return `${namesOf(between)} between them holds no numbers`;
   const signed = columns.filter(
     (column) => new Set(sampleOf(table, column).filter((cell) => /^\s*[-−][\d.,]/.test(textOf(cell)))).size > 1,
   );
   return signed.length > 0 ? `${namesOf(signed)} has negative numbers` : undefined;
-}
-
-/** Throws if a column in or beside the run could be a part. `isComplete` says that all rows add up without it. */
-function refusePartlyNumeric(
-  table: Table,
-  run: number[],
-  free: number[],
-  others: Set<number>,
-  isComplete: boolean,
-): void {
-  const near = free.slice(Math.max(0, free.indexOf(run[0]) - 1), free.indexOf(run[run.length - 1]) + 2);
-  for (const column of near.filter((column) => others.has(column))) {
-    const cells = Array.from(table.preview.columns[column]);
-    const unread = cells.filter((cell) => !isMeasurement(cell));
-    const isEmpty = cells.every(isMissing);
-    const hasOnlyZeros = unread.every((cell) => mayMeanZero(cell) || isMissing(cell));
-    const hasNumbers =
-      unread.length < cells.length || unread.some((cell) => looksNumeric(SPOILT_NUMBER.exec(textOf(cell))?.[1]));
-    const { name, type } = table.fields[column];
-    // A file may state that a column has numbers, or have them only further on.
-    const mayFill = !isBlank(name) && (/int|float/.test(type) || !!table.preview.files || cells.length >= SAMPLE_ROWS);
-    if (isEmpty ? !mayFill && (isComplete || column < run[0]) : !hasNumbers && !hasOnlyZeros) continue;
-    const example = unread.find((cell) => !isBlank(cell));
-    const blanks = isEmpty ? 'is empty in the first rows' : 'has empty cells';
-    const cause = example === undefined ? blanks : `has cells such as ${quoted(textOf(example))}`;
-    const problem = `${table.name}: the column ${quoted(name)} could be a part, but ${cause}.`;
-    if (hasOnlyZeros && !isEmpty)
-      throw new TableError(
-        'zero',
-        problem,
-        `${zeroRemedy(unread, table.shape.zero)} If it is no part, name the parts with --parts.`,
-      );
-    throw new TableError('parts', problem, NAME_PARTS);
-  }
 }
 
 function namesOf({ fields }: Table, columns: number[]): string {
@@ -186,32 +60,53 @@ function refuseRepeatedNames({ name, fields }: Table, parts: number[]): void {
   }
 }
 
-/** A part may be called ID. Numbers that name the rows stand before the parts, or else count upwards. */
+/** A part may be called ID. Numbers that name the rows stand first or apart from the parts, or else count upwards. */
 function idAmong(table: Table, parts: number[], ids: number[]): number | undefined {
   const rises = (column: number): boolean =>
     sampleOf(table, column).every((cell, row, cells) => row === 0 || Number(cell) > Number(cells[row - 1]));
-  const last = parts[parts.length - 1];
-  return numericColumns(table, ids).find(
-    (column) =>
-      column > parts[0] &&
-      (column < last || (column === last + 1 && columnKey(table.fields[column].name) === 'id' && !rises(column))),
-  );
+  const [first, last] = [parts[0], parts[parts.length - 1]];
+  const mayBePart = (column: number): boolean =>
+    column > 0 &&
+    (column === first - 1 || column === last + 1) &&
+    columnKey(table.fields[column].name) === 'id' &&
+    !table.fields[column].isIndex &&
+    !rises(column);
+  return numericColumns(table, ids).find((column) => (column > first && column < last) || mayBePart(column));
+}
+
+/** Taxa are parts, so those that name the rows need the table turned, and other numbers beside them are likely to be metadata. */
+function refuseMisplacedTaxa(table: Table, numeric: number[], others: Set<number>): void {
+  const { name, fields } = table;
+  const isTaxon = (column: number): boolean => !!(fields[column].isListedPart || lineageOf(fields[column]));
+  const [taxa, rest] = [numeric.filter(isTaxon), numeric.filter((column) => !isTaxon(column))];
+  if (rest.length > 0 && (table.shape.rank || taxa.some((column) => KINGDOM.test(fields[column].name))))
+    throw new TableError(
+      'parts',
+      `${name}: the parts are in doubt, as there are numbers beside the taxa, in ${namesOf(table, rest)}.`,
+      `If those are no parts, name the parts by position, such as --parts @${taxa[0] + 1}:@${taxa[taxa.length - 1] + 1}.`,
+    );
+  const lineages = others.values().find((column) => sampleOf(table, column).some((cell) => KINGDOM.test(textOf(cell))));
+  if (lineages !== undefined && taxa.length === 0)
+    throw new TableError(
+      'transpose',
+      `${name}: the rows seem to be taxa, as the column ${namesOf(table, [lineages])} has lineages.`,
+      `If the samples are columns, pass --transpose. ${OTHERWISE}`,
+    );
 }
 
 function guessAmong(table: Table, columns: number[]): number[] {
-  const isId = (column: number): boolean => ROW_NAMES.test(columnKey(table.fields[column].name));
+  const isId = (column: number): boolean => namesRows(table, column);
   const [ids, free] = [columns.filter(isId), columns.filter((column) => !isId(column))];
-  const asLong = (closed: boolean): string | undefined =>
+  const asLong = (clues: Clues = {}): string | undefined =>
     longRemedy(
       table.fields.map(({ name }) => name),
       table.preview,
-      { closed, hasNoOrder: table.fields.some(({ isPartition }) => isPartition) },
+      { ...clues, hasNoOrder: table.fields.some(({ isPartition }) => isPartition) },
     );
   const refuse = (problem: string): never => {
     const isSplit = numeric.length === 1 && table.fields.some(({ isPartition }) => isPartition);
-    const remedy = numeric.length <= LONG_NUMERIC_COLUMNS && (asLong(false) ?? (isSplit && AS_LONG));
-    if (remedy)
-      throw new TableError('long', `${table.name}: ${problem}.`, `${remedy} Otherwise, name the parts with --parts.`);
+    const remedy = numeric.length <= LONG_NUMERIC_COLUMNS && (asLong() ?? (isSplit && AS_LONG));
+    if (remedy) throw new TableError('long', `${table.name}: ${problem}.`, `${remedy} ${OTHERWISE}`);
     throw new TableError('parts', `${table.name}: ${problem}.`, NAME_PARTS);
   };
   const zeros = table.shape.zero && new Set(table.shape.zero.map(zeroKey));
@@ -219,20 +114,28 @@ function guessAmong(table: Table, columns: number[]): number[] {
   const others = new Set(free);
   for (const column of numeric) others.delete(column);
   refuseNestedTaxa(table, numeric);
-  const closed = numeric.length > 1 && numeric.length <= SEARCHED_COLUMNS ? closedSets(table, numeric) : [];
+  const closed = closedSets(table, numeric);
   if (closed.length > 1)
     refuse(`the parts could be ${closed.map(({ parts }) => namesOf(table, parts)).join(', or else ')}`);
   const { parts, rival } = closed[0] ?? { parts: numeric };
-  const remedy = closed.length === 0 && asLong(true);
+  const remedy = closed.length === 0 && asLong({ closed: true });
   if (remedy)
     throw new TableError('long', `${table.name}: the numbers add up down a column, and not along the rows.`, remedy);
-  if (numeric.length > 1 || (numeric.length === 1 && !asLong(false)))
-    refusePartlyNumeric(table, parts, free, others, closed.length > 0 && table.preview.length < SAMPLE_ROWS);
+  if (numeric.length > 1 || (numeric.length === 1 && !asLong()))
+    refusePartlyNumeric(table, { parts, free, others, isClosed: closed.length > 0 });
   if (numeric.length < 2) refuse('fewer than two columns hold numbers');
   if (rival !== undefined)
     refuse(`${namesOf(table, parts)} add up about as well with ${namesOf(table, [rival])} as without it`);
-  const doubt = closed.length === 0 && doubtAbout(table, numeric, [...others]);
-  const id = closed.length === 0 ? idAmong(table, numeric, ids) : undefined;
+  if (closed.length > 0) return parts;
+  const ifLong = asLong({ varying: numeric });
+  if (ifLong)
+    throw new TableError(
+      'long',
+      `${table.name}: only one column of numbers varies within a group of rows.`,
+      `${ifLong} ${OTHERWISE}`,
+    );
+  refuseMisplacedTaxa(table, numeric, others);
+  const [doubt, id] = [doubtAbout(table, numeric, [...others]), idAmong(table, numeric, ids)];
   if (id !== undefined) refuse(`the column ${namesOf(table, [id])} could be a part, or name the rows`);
   if (doubt) refuse(`the parts are in doubt. The numeric columns are ${namesOf(table, numeric)}, but ${doubt}`);
   return parts;

@@ -1,10 +1,11 @@
 export { heldBlocks } from './blocks.js';
 export { type CollectOptions, collectData } from './collect.js';
+export { numericColumns } from './column-kinds.js';
 export { Columns, namesIn } from './columns.js';
 export { numberTable } from './content.js';
 export { TableError } from './errors.js';
 export { addColumns, type Compute } from './extend.js';
-export { guessParts, numericColumns } from './guess.js';
+export { guessParts } from './guess.js';
 export { MAX_COLUMNS } from './limits.js';
 export { joinMetadata } from './metadata.js';
 export { modelParts, modelPredictors } from './model.js';

@@ -9,6 +9,10 @@ const LISTED_LEVELS = 20;
 /** So that a column of identifiers does not fill the memory of a stream. */
 const REMEMBERED_CELLS = 2 ** 16;
 
+/** pandas writes True, R writes TRUE, and the binary formats have neither. */
+const TRUTH = /^(true|false)$/i;
+const keyOf = (label: string): string => (TRUTH.test(label) ? label.toLowerCase() : label);
+
 /** Reads one categorical predictor. */
 export class LevelReader {
   private readonly table: Table;
@@ -17,13 +21,15 @@ export class LevelReader {
   private readonly allowed: Map<string, string> | undefined;
   /** Each level is worked out and held once. */
   private readonly levels = new Map<Cell, string>();
+  /** The first spellings of true and false. */
+  private readonly truths = new Map<string, string>();
 
   constructor(table: Table, predictor: PredictorColumn) {
     this.table = table;
     this.predictor = predictor;
     const { kind } = predictor;
     if (typeof kind === 'string') return;
-    this.allowed = new Map(kind.map((level) => [labelOf(level), level]));
+    this.allowed = new Map(kind.map((level) => [keyOf(labelOf(level)), level]));
     for (const level of kind) this.allowed.set(level, level);
   }
 
@@ -51,8 +57,10 @@ export class LevelReader {
 
   private levelOf(cell: Cell): string {
     const label = labelOf(cell);
-    if (this.allowed) return this.allowed.get(textOf(cell)) ?? this.allowed.get(label) ?? '';
-    return (this.predictor.kind === 'text' && isMissing(cell)) || Number.isNaN(cell) ? '' : label;
+    if (this.allowed) return this.allowed.get(textOf(cell)) ?? this.allowed.get(keyOf(label)) ?? '';
+    if ((this.predictor.kind === 'text' && isMissing(cell)) || Number.isNaN(cell)) return '';
+    if (TRUTH.test(label) && !this.truths.has(keyOf(label))) this.truths.set(keyOf(label), label);
+    return this.truths.get(keyOf(label)) ?? label;
   }
 
   private mixed(block: Block, row: number): TableError {

@@ -8,11 +8,13 @@ const SAMPLE_ROWS = 2000;
 const SEARCHED_COLUMNS = 30;
 const VALUE_NAME = /value|count|vote|share|amount|abundance|percent|reads|mass/i;
 
-interface Clues {
+export interface Clues {
   /** The column that names the parts, if that is known. */
   part?: number;
   /** Whether each sample's values have to add up to 1 or 100. */
   closed?: boolean;
+  /** Columns of which only the values may vary within a sample, as the others would be such as its total. */
+  varying?: number[];
   /** Whether the columns' order says nothing, as some come from folders. The samples are then taken to outnumber the parts. */
   hasNoOrder?: boolean;
 }
@@ -25,6 +27,10 @@ function isClosed(samples: string[], values: string[]): boolean {
     [1, 100].some((whole) => Math.abs(sum / whole - 1) <= SUM_TOLERANCE),
   );
   return closed.length > 1 && closed.length >= 0.8 * sums.size;
+}
+
+function countPairs(first: { labels: string[] }, second: { labels: string[] }): number {
+  return new Set(first.labels.map((label, row) => `${label}\n${second.labels[row]}`)).size;
 }
 
 /** The option that would read the table as a long one. Undefined unless two columns repeat, and together tell the rows apart. */
@@ -40,13 +46,18 @@ export function longRemedy(names: string[], { columns }: Block, clues: Clues = {
   const values = all
     .filter(({ isNumeric }) => isNumeric)
     .sort((a, b) => isNamedValue(b.column) - isNamedValue(a.column) || b.distinct - a.distinct);
-  for (const sample of repeating) {
+  for (const sample of repeating.filter(({ column }) => !clues.varying?.includes(column))) {
     for (const part of repeating) {
       if (part === sample || part.isNumeric || part.column !== (clues.part ?? part.column)) continue;
-      if (new Set(sample.labels.map((label, row) => `${label}\n${part.labels[row]}`)).size < sample.labels.length)
-        continue;
+      if (countPairs(sample, part) < sample.labels.length) continue;
+      const varying = clues.varying?.filter(
+        (column) => !all[column] || countPairs(sample, all[column]) > sample.distinct,
+      );
       const value = values.find(
-        (other) => other !== sample && (!clues.closed || isClosed(sample.labels, other.labels)),
+        (other) =>
+          other !== sample &&
+          (!clues.closed || isClosed(sample.labels, other.labels)) &&
+          (!varying || (varying.length === 1 && varying[0] === other.column)),
       );
       if (!value) continue;
       const list = [sample, part, value].map(({ column }) => names[column].trim() || `@${column + 1}`).join();

@@ -1,9 +1,9 @@
 import { quoted } from '../util/wording.js';
 import { wholeOf, withPreview } from './blocks.js';
 import { isBlank, labelOf } from './cells.js';
+import { numericColumns } from './column-kinds.js';
 import { Columns, columnKey } from './columns.js';
 import { addNote, TableError } from './errors.js';
-import { numericColumns } from './guess.js';
 import { looksNumeric } from './numbers.js';
 import { bestOf } from './ranking.js';
 import type { Block, Cells, Table } from './types.js';

@@ -1,14 +1,16 @@
 import type { Model } from '../regression/index.js';
 import { listed, quoted } from '../util/wording.js';
+import { hasAmounts, hasNameOfNoPart, namesRows } from './column-kinds.js';
 import { Columns, columnKey } from './columns.js';
 import { addNote, TableError } from './errors.js';
-import { numericColumns } from './guess.js';
 import { parseLineage } from './lineage.js';
 import { refuseOverlap } from './overlap.js';
 import { pooled, type TableWithParts } from './pool.js';
 import { checkedReading } from './reading.js';
 import { OTHER } from './top.js';
 import type { PredictorColumn, Table, TableReading } from './types.js';
+
+const LEAVE_OUT = "To leave them out, name the model's parts with --parts. A fit with --top has a part for all others.";
 
 /** A model's predictors, found in the table by name. */
 export function modelPredictors(table: Table, { predictors }: Model): PredictorColumn[] {
@@ -28,13 +30,22 @@ function listedParts(table: Table, { parts }: Model, list: string): number[] {
     throw new TableError('parts', `--parts names ${given.length} columns and the model has ${parts.length}.`);
   const names = given.map((column) => table.fields[column].name);
   const places = new Map(parts.map((part, i) => [columnKey(part), i]));
-  if (names.every((name) => places.has(columnKey(name)))) return parts.map((part) => columns.find(part));
+  if (names.every((name) => places.has(columnKey(name))))
+    return parts.map((part) => given[names.findIndex((name) => name.trim() === part)] ?? columns.find(part));
   const misplaced = names.findIndex((name, i) => (places.get(columnKey(name)) ?? i) !== i);
   if (misplaced < 0) return given;
   throw new TableError(
     'parts',
     `--parts has ${quoted(names[misplaced])} where the model has ${quoted(parts[misplaced])}.`,
   );
+}
+
+/** Those of `unseen` that could be parts, and that no other amounts separate from `parts`. */
+function unseenBeside(table: Table, parts: Set<number>, unseen: Set<number>): number[] {
+  const amounts = [...table.fields.keys()].filter((column) => parts.has(column) || hasAmounts(table, column));
+  const mayBePart = (column: number): boolean =>
+    unseen.has(column) && !parts.has(column) && !namesRows(table, column) && !hasNameOfNoPart(table, column);
+  return amounts.filter((column, i) => (parts.has(amounts[i - 1]) || parts.has(amounts[i + 1])) && mayBePart(column));
 }
 
 /** The parts of the table beyond the model's own: those that were added up as `other`, and any that the fit did not see. */
@@ -52,20 +63,15 @@ function furtherParts(table: Table, model: Model, reading: TableReading, own: Se
       5,
     );
   if (!reading.other && further.length > 0)
-    throw new TableError(
-      'parts',
-      `${table.name}: the model has no part for ${namesOf(further)}.`,
-      "To leave them out, name the model's parts with --parts. A fit with --top has a part for all others.",
-    );
-  const all = new Set([...own, ...further]);
-  const beside = rest.filter((column) => !all.has(column) && (all.has(column - 1) || all.has(column + 1)));
-  const doubtful =
-    reading.other && !fields.some(({ isListedPart }) => isListedPart) ? numericColumns(table, beside) : [];
+    throw new TableError('parts', `${table.name}: the model has no part for ${namesOf(further)}.`, LEAVE_OUT);
+  const doubtful = fields.some(({ isListedPart }) => isListedPart)
+    ? []
+    : unseenBeside(table, new Set([...own, ...further]), new Set(rest));
   if (doubtful.length > 0)
     throw new TableError(
       'parts',
-      `${table.name}: the fit did not see ${namesOf(doubtful)}, which may belong to "${OTHER}".`,
-      'Name all the parts with --parts.',
+      `${table.name}: the fit did not see ${namesOf(doubtful)}, which may ${reading.other ? `belong to "${OTHER}"` : 'be a part'}.`,
+      reading.other ? 'Name all the parts with --parts.' : LEAVE_OUT,
     );
   return further;
 }
@@ -88,17 +94,24 @@ export async function modelParts(table: Table, model: Model, list?: string): Pro
   const columns = new Columns(table);
   const reading = checkedReading(model.reading, "The model's reading.");
   const find = (part: string): number => columns.find(part, "the model's parts");
-  if (list !== undefined && !reading.other) return { table, parts: listedParts(table, model, list) };
+  const listsParts = table.fields.some(({ isListedPart }) => isListedPart);
+  // The model's own names only say to leave the other parts out, so the table need not have them all.
+  const keepsOwn =
+    listsParts &&
+    !reading.other &&
+    !!reading.unused &&
+    list?.split(',').map(columnKey).sort().join() === model.parts.map(columnKey).sort().join();
+  if (list !== undefined && !reading.other && !keepsOwn) return { table, parts: listedParts(table, model, list) };
   if (!reading.unused) return { table, parts: model.parts.map(find) };
   const names = reading.other ? model.parts.slice(0, -1) : model.parts;
   const spelt = spellingsIn(table, columns, names);
-  const mayLack = table.fields.some(({ isListedPart }) => isListedPart) && spelt.some((name) => columns.has(name));
+  const mayLack = listsParts && [...spelt, ...(reading.other ?? [])].some((name) => columns.has(name));
   const pools = names.map((name, i) => ({ name, members: mayLack && !columns.has(spelt[i]) ? [] : [find(spelt[i])] }));
   const own = new Set(pools.flatMap(({ members }) => members));
   const further =
     list === undefined
       ? furtherParts(table, model, reading, own)
-      : columns.select(list, '--parts').filter((column) => !own.has(column));
+      : (keepsOwn ? [] : columns.select(list, '--parts')).filter((column) => !own.has(column));
   refuseOverlap(
     table,
     [...own, ...further].sort((a, b) => a - b),

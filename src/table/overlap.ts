@@ -1,15 +1,13 @@
 // Parts that contain one another are no composition, as they count the same amounts twice.
 
-import { quoted } from '../util/wording.js';
+import { listed, quoted } from '../util/wording.js';
 import { TableError } from './errors.js';
 import { lineageOf } from './lineage.js';
 import { NumberReader } from './number-reader.js';
+import { findSum } from './sum-column.js';
 import type { Table } from './types.js';
 
 export const SAMPLE_ROWS = 1000;
-
-/** Runs of columns are tried among at most so many. */
-export const SEARCHED_COLUMNS = 200;
 
 /** Rounding may leave a taxon a little below the sum of its members. */
 const ROUNDING = 0.98;
@@ -61,43 +59,6 @@ export function parentColumns(table: Table, columns: readonly number[]): Map<num
   return new Map(pairs.map(({ child, parent }) => [columns[child], columns[parent]]));
 }
 
-/** How far a sum of rounded numbers may be from the rounded sum. Counts are exact. */
-export function roundingOf(rows: Float64Array[]): number {
-  const fits = (scale: number): boolean =>
-    rows.every((row) => row.every((value) => Math.abs(value * scale - Math.round(value * scale)) < 1e-6));
-  const scale = [1, 10, 100, 1e3, 1e4, 1e5].find(fits) ?? 1e6;
-  return scale === 1 ? 0 : 1.5 / scale;
-}
-
-/** A column that is the sum of a run of others in every row, and in enough rows that it is no chance. */
-function findSum(rows: Float64Array[], width: number): { sum: number; first: number; last: number } | undefined {
-  const [rounding, neededRows] = [roundingOf(rows), Math.max(3, Math.log2(width) + 1)];
-  for (let sum = 0; sum < width; sum++) {
-    const clear = rows.filter((row) => row[sum] > 20 * rounding);
-    if (clear.length < neededRows) continue;
-    const tolerance = (row: Float64Array): number => rounding + 1e-6 * row[sum];
-    const holds = (first: number, last: number): boolean => {
-      const telling = new Set<number>();
-      for (const row of rows) {
-        const members = row.subarray(first, last + 1);
-        if (Math.abs(members.reduce((a, b) => a + b) - row[sum]) > tolerance(row)) return false;
-        if (members.filter((value) => value > 2 * rounding).length > 1) telling.add(row[sum]);
-      }
-      return telling.size >= neededRows;
-    };
-    // One row narrows the search to the runs that add up there.
-    const [row] = clear;
-    for (let first = 0; first < width; first++) {
-      for (let last = first, total = 0; last < width && last !== sum; last++) {
-        total += row[last];
-        if (total > row[sum] + tolerance(row)) break;
-        if (total >= row[sum] - tolerance(row) && holds(first, last)) return { sum, first, last };
-      }
-    }
-  }
-  return undefined;
-}
-
 export function refuseNestedTaxa(table: Table, columns: readonly number[]): void {
   for (const [child, parent] of parentColumns(table, columns))
     throw new TableError(
@@ -111,13 +72,15 @@ export function refuseNestedTaxa(table: Table, columns: readonly number[]): void
 export function refuseOverlap(table: Table, parts: readonly number[]): void {
   refuseNestedTaxa(table, parts);
   // A sum of parts that was made here has had its terms checked.
-  if (parts.length < 3 || parts.length > SEARCHED_COLUMNS || table.keepsTotals || table.preview.partFaults) return;
+  if (parts.length < 3 || table.keepsTotals || table.preview.partFaults) return;
   const found = findSum(sampleValues(table, parts), parts.length);
   if (!found) return;
-  const [sum, first, last] = [found.sum, found.first, found.last].map((i) => quoted(table.fields[parts[i]].name));
+  const [sum, ...terms] = [found.sum, ...found.terms].map((i) => table.fields[parts[i]].name);
+  const isRun = found.terms[terms.length - 1] - found.terms[0] < terms.length;
+  const named = isRun ? `${quoted(terms[0])} to ${quoted(terms[terms.length - 1])}` : listed(terms, 5);
   throw new TableError(
     'parts',
-    `${table.name}: the column ${sum} is the sum of ${first} to ${last}, so they cannot all be parts.`,
+    `${table.name}: the column ${quoted(sum)} is the sum of ${named}, so they cannot all be parts.`,
     'Name the parts with --parts. If it is a part after all, pass --keep-totals.',
   );
 }

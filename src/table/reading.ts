@@ -1,6 +1,6 @@
 // What a model remembers of its table.
 import { show } from '../util/show.js';
-import { numericColumns } from './guess.js';
+import { hasAmounts } from './column-kinds.js';
 import type { Table, TableReading } from './types.js';
 
 const isText = (value: unknown): boolean => typeof value === 'string';
@@ -31,8 +31,10 @@ export function readingOf(
   other: string[] | undefined,
 ): TableReading | undefined {
   const { fields, shape } = table;
-  const [used, numeric] = [new Set(parts), new Set(numericColumns(table))];
-  const unused = fields.filter((field, column) => !used.has(column) && (field.isListedPart || numeric.has(column)));
+  const used = new Set(parts);
+  const unused = fields.filter(
+    (field, column) => !used.has(column) && (field.isListedPart || hasAmounts(table, column)),
+  );
   const canMeetNewParts = shape.long ?? shape.rank ?? other;
   const entries = Object.entries({ ...shape, other, unused: canMeetNewParts && unused.map(({ name }) => name.trim()) });
   const given = entries.filter(([, value]) => value !== undefined);

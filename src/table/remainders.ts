@@ -3,7 +3,8 @@ import { quoted } from '../util/wording.js';
 import { withPreview } from './blocks.js';
 import { TableError } from './errors.js';
 import { NumberReader } from './number-reader.js';
-import { roundingOf, sampleValues } from './overlap.js';
+import { sampleValues } from './overlap.js';
+import { ROUNDED_UNITS, roundingOf } from './sum-column.js';
 import type { Block, Cell, Table } from './types.js';
 
 /** Unless the numbers are counts, a smaller share of a taxon may come from rounding to a few significant digits. */
@@ -31,7 +32,10 @@ export async function withRemainders(
   if (taxa.size === 0) return { table, withRemainder: taxa };
   const children = Map.groupBy(parents.keys(), (child) => parents.get(child) as number);
   const columns = [...new Set([...taxa, ...parents.keys()])];
-  const rounding = roundingOf(sampleValues(table, columns));
+  const rows = sampleValues(table, columns);
+  const tops = [...columns.keys()].filter((i) => !parents.has(columns[i]));
+  const arePercentages = rows.every((row) => Math.abs(tops.reduce((sum, i) => sum + row[i], 0) - 100) < tops.length);
+  const rounding = roundingOf(rows) || (arePercentages ? ROUNDED_UNITS : 0);
   const first = new NumberReader(table, table.preview, columns);
   const isThere = (rest: number): boolean => rest > 0;
   const withRemainder = new Set(

@@ -1,6 +1,6 @@
 import { quoted } from '../util/wording.js';
 import { textOf } from './cells.js';
-import { numericColumns } from './guess.js';
+import { numericColumns } from './column-kinds.js';
 import type { Rows, Table } from './types.js';
 
 /** Among so many columns at the left is the one that names the rows, if any does. */

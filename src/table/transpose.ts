@@ -1,8 +1,8 @@
 import { listed, quoted } from '../util/wording.js';
 import { rowsPerBlock, wholeOf, withPreview } from './blocks.js';
 import { isBlank, isMissing, labelOf, textOf } from './cells.js';
+import { numericColumns } from './column-kinds.js';
 import { addNote, TableError } from './errors.js';
-import { numericColumns } from './guess.js';
 import { MAX_COLUMNS } from './limits.js';
 import { emptyTaxon, parseLineage, rankNamed } from './lineage.js';
 import { looksNumeric } from './numbers.js';

@@ -31,6 +31,8 @@ export interface Field {
   isListedPart?: boolean | undefined;
   /** Set on a column that comes from the names of a file's folders. */
   isPartition?: boolean | undefined;
+  /** Set on a column that pandas saved as its index. */
+  isIndex?: boolean | undefined;
   /** A part's taxonomy, if that is not in its name. */
   lineage?: string | undefined;
 }

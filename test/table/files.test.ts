@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { addColumns, guessParts, openTable } from '../../src/table/index.js';
+import { addColumns, guessParts, openTable, readRows } from '../../src/table/index.js';
 import { cellsOf, csvOf, open, partsOf, stop, written } from './support.js';
 
 describe('several files', () => {
@@ -65,4 +65,14 @@ describe('several files', () => {
   ])('name the file that is at fault: %j', async (two, message) => {
     await expect(openAll({ one: 'sand,clay\n1,2\n', two }).then(partsOf)).rejects.toThrow(message);
   });
+});
+
+it('has one level for true, however each file spells it', async () => {
+  const table = await openTable(
+    ['a,b,wet\n1,2,True\n3,4,False\n', 'a,b,wet\n5,6,TRUE\n7,8,false\n'].map((text) => new Blob([text])),
+  );
+  const levels = [];
+  for await (const { predictors } of readRows(table, { predictors: [{ column: 2, kind: 'text' }] }))
+    levels.push(...predictors.wet);
+  expect(levels).toEqual(['True', 'False', 'True', 'False']);
 });

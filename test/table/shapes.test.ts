@@ -181,6 +181,24 @@ describe('a saved model reads new rows alike', () => {
     expect(await reread(LONG, { long, top: 2 }, newRows)).toEqual([5, 0, 3]);
   });
 
+  it('nor one of a wide table, be it rare or beyond a text', async () => {
+    const [wide, rare] = ['Teal,Red,Blue,note,Pink\n1,2,3,x,4\n', 'Teal,Red,Blue,Pink\n1,2,3,-\n1,2,3,-\n1,2,3,4\n'];
+    for (const options of [{ long }, { long, top: 2 }])
+      for (const newRows of [wide, rare])
+        await expect(reread(LONG, options, newRows)).rejects.toThrow('the fit did not see "Pink"');
+  });
+
+  it("with the model's own parts named, though one is absent, or with only a part of other", async () => {
+    expect(await reread(LONG, { long }, 'seat,party,votes\nZ,Red,5\nZ,Pink,2\nZ,Teal,1\n', 'Red,Blue,Teal')).toEqual([
+      5, 0, 1,
+    ]);
+    expect(await reread(LONG, { long, top: 2 }, 'seat,party,votes\nZ,Teal,1\n')).toEqual([0, 0, 1]);
+  });
+
+  it('by position, where headers repeat', async () => {
+    expect(await reread('Red,Blue\n1,5\n4,2\n3,3\n', {}, 'Red,Blue,Blue,Red\n1,2,3,4\n', '@3:@4')).toEqual([4, 3]);
+  });
+
   it('with the rest of a wide table as other', async () => {
     const wide = 'a,b,c,d\n9,8,1,2\n7,9,2,1\n';
     expect(await reread(wide, { top: 2 }, 'd,c,b,a\n10,20,2,1\n')).toEqual([1, 2, 30]);

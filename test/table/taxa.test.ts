@@ -98,3 +98,9 @@ describe('taxa', () => {
     await expect(guessed(contents, { ...options, rank: 'genus' })).rejects.toThrow('end at the rank phylum');
   });
 });
+
+it('takes whole numbers for rounded if they are percentages, and otherwise for counts', async () => {
+  const under = (total) => `k__B,k__B|p__X,k__B|p__Y,k__B|p__Z\n${total},33,33,33\n${total},50,25,24\n`;
+  expect((await guessed(under(100), { rank: 'phylum' })).parts).toHaveLength(3);
+  expect((await guessed(under(101), { rank: 'phylum' })).parts).toHaveLength(4);
+});

@@ -103,6 +103,14 @@ describe('totals that are read as data', () => {
     expect(await notesOn(`${CLEAN}${row}\n`)).toEqual([3, expect.stringContaining('may be totals: line 4')]);
   });
 
+  it('do not include a summary at the foot, and do include a state called SD', async () => {
+    expect(await notesOn(`${CLEAN}Mean,1,1,1\nSD,4,2,3\nMin,1,1,1\nMax,9,9,9\n`)).toEqual([
+      2,
+      expect.stringContaining('left out'),
+    ]);
+    expect(await notesOn(`${CLEAN}SD,4,2,3\n`)).toEqual([3, '']);
+  });
+
   it('include a level that comes last, and not a true mean', async () => {
     expect((await notesOn(`${CLEAN}${'C,1,2,3\n'.repeat(2000)}Total,1,2,3\nTotal,4,5,6\n`))[0]).toBe(2004);
     expect(await notesOn(`${CLEAN}Mean,602.5,17.8,45\n`)).toEqual([2, expect.stringContaining('left out')]);

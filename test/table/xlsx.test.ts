@@ -77,3 +77,16 @@ it('gives a date the same value as Parquet and CSV do', async () => {
       '2020-01-01T12:00:00',
     ]);
 });
+
+it('has no zeros in place of an array formula that was not calculated', async () => {
+  const rows = [
+    `${textCell('a')}${textCell('b')}`,
+    '<c><v>7</v></c><c><f t="array" ref="B2:B3">9-A2:A3</f><v>0</v></c>',
+    '<c><v>4</v></c><c><v>0</v></c>',
+    '<c><v>5</v></c><c><v>0</v></c>',
+  ];
+  const file = workbookOf(rows.map((cells) => `<row>${cells}</row>`).join(''), {
+    settings: '<calcPr fullCalcOnLoad="1"/>',
+  });
+  expect((await cellsOf(await open(file))).map((row) => row[1])).toEqual(['b', '=9-A2:A3', '=9-A2:A3', 0]);
+});

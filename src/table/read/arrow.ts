@@ -67,5 +67,6 @@ export async function read(input: Input): Promise<FileContent> {
         before += end - start;
       }
   }
-  return { fields: fields.map(({ name }, i) => ({ ...types[i].field, name: name ?? '' })), blocks: blocks() };
+  const named = fields.map(({ name }, i) => ({ ...types[i].field, name: name ?? '' }));
+  return { fields: named, blocks: blocks(), pandas: source.schema.metadata.get('pandas') };
 }

@@ -61,6 +61,12 @@ export async function openFile({ name, source }: NamedSource, options: OpenOptio
     input.close();
     signal?.throwIfAborted();
     if (error instanceof TableError) throw new TableError(error.code, `${name}: ${error.problem}`, error.remedy);
+    if (format.name === 'Arrow' && /^Unrecognized type: "(\w*ListView|RunEndEncoded)/.test(error.message))
+      throw new TableError(
+        'unsupported',
+        `${name}: a column has a type that is not read (${error.message}).`,
+        'Save it as a plain type.',
+      );
     if (error.name === 'NotReadableError')
       throw new TableError('damaged', `${name}: it was changed or removed while it was read.`);
     throw new TableError(
@@ -78,13 +84,14 @@ export async function openFile({ name, source }: NamedSource, options: OpenOptio
     checkColumns(reading.fields.length);
     if (reading.fields.length === 0) throw new TableError('empty', 'the table has no columns.');
     if (!columnar) return reading;
-    const { fields } = reading;
+    const index = new Set(JSON.parse(reading.pandas ?? '{}').index_columns);
+    const fields = reading.fields.map((field) => (index.has(field.name) ? { ...field, isIndex: true } : field));
     const blocks = withStartJoined(reading.blocks);
     const seeks = seeksSubtotals(
       fields.map((field) => field.name),
       options,
     );
-    return { ...reading, blocks: seeks ? withoutSubtotalRows(blocks, fields, namedNote) : blocks };
+    return { ...reading, fields, blocks: seeks ? withoutSubtotalRows(blocks, fields, namedNote) : blocks };
   }
   const reading = await start().catch(fail);
   const { delimiter } = reading;

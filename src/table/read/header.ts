@@ -85,6 +85,13 @@ export function findHeader(rows: Row[], { expect = [], header, transpose }: Open
   return bestOf(candidates);
 }
 
+/** Whether a first cell is unlike the names below it, if those are of one pattern such as S1 and S2. */
+function standsOut(label: Cell, below: Row[]): boolean | undefined {
+  const patternOf = (cell: Cell): string => textOf(cell).replace(/\d+/g, '0');
+  const patterns = new Set(below.map(({ cells }) => patternOf(cells[0])));
+  return below.length > 1 && patterns.size === 1 ? !patterns.has(patternOf(label)) : undefined;
+}
+
 /** Whether a row with a number over every column of numbers names those columns. It throws if there is no telling. */
 export function isHeader({ cells, line }: Row, below: Row[], { header, transpose, expect = [] }: OpenOptions): boolean {
   if (header !== undefined) return header !== 'none';
@@ -99,12 +106,13 @@ export function isHeader({ cells, line }: Row, below: Row[], { header, transpose
   // pandas counts its columns from 0, and years follow one another.
   if (values.every((value, i) => value === values[0] + i) && (values[0] === 0 || values[0] > FIRST_YEAR)) return true;
   const isSorted = [1, -1].some((sign) => values.every((value, i) => i === 0 || sign * (value - values[i - 1]) > 0));
-  if (
+  const isLikeData =
     values.includes(0, 1) ||
     texts.some((text) => /[.,]\d{5}/.test(text)) ||
-    (!isSorted && !values.every(Number.isInteger))
-  )
-    return false;
+    (!isSorted && !values.every(Number.isInteger));
+  // Grain sizes and masses head their columns in order, beside a heading for the samples' names.
+  const hasHeading = !looksNumeric(cells[0]) && (standsOut(cells[0], below) ?? (isSorted && values.length > 3));
+  if (isLikeData && !hasHeading) return false;
   throw new TableError(
     'header',
     `line ${line} could be the header or a row of data, as it has numbers where the names should be.`,

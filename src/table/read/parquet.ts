@@ -90,5 +90,11 @@ export async function read(input: Input): Promise<FileContent> {
         before += some[0].length;
       }
   }
-  return { fields: trees.map(({ element }, i) => ({ ...types[i].field, name: element.name })), blocks: blocks(), rows };
+  const fields = trees.map(({ element }, i) => ({ ...types[i].field, name: element.name }));
+  return {
+    fields,
+    blocks: blocks(),
+    rows,
+    pandas: metadata.key_value_metadata?.find(({ key }) => key === 'pandas')?.value,
+  };
 }

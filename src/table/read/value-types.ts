@@ -30,7 +30,8 @@ export const plain = (type: CellType): ValueType => ({ field: { type } });
 export const integer = (bits: number, isSigned: boolean): ValueType =>
   plain(bits < 32 || (bits === 32 && isSigned) ? 'int32' : bits < 64 || isSigned ? 'int64' : 'uint64');
 export const date: ValueType = { field: { type: 'date' }, cellOf: dateText };
-export const bytes = asText(hexText);
+/** Without the prefix, some would read as decimal numbers. */
+export const bytes = asText((value: Uint8Array) => `0x${hexText(value)}`);
 export const time = (digits: number) => asText((ticks: number | bigint) => timeText(BigInt(ticks), digits));
 
 /** Rare types, such as intervals, go as the library gives them. */

@@ -12,7 +12,7 @@ const [DAY_0, DAY_0_OF_1904] = [Date.UTC(1899, 11, 30), Date.UTC(1904, 0, 1)];
 
 /** Sheets count a 29 February 1900, which never was. */
 const FALSE_LEAP_DAY = 60;
-const LAST_DAY = 2_958_465;
+const [LAST_DAY, MOST_COLUMNS] = [2_958_465, 2 ** 14];
 
 /** The 27 of `AB12`. */
 function columnOf(reference: string): number {
@@ -47,6 +47,9 @@ export class Sheet implements XmlVisitor {
   private attributes: Attributes = {};
   private value: string | undefined;
   private formula: string | undefined;
+  /** By column, the last formula whose results fill a range, and that range's last line. */
+  private readonly arrays: { formula: string; bottom: number }[] = [];
+  private range: string | undefined;
   private line = 0;
   private column = -1;
   private width = 0;
@@ -62,6 +65,8 @@ export class Sheet implements XmlVisitor {
       this.column = attributes.r ? columnOf(attributes.r) : this.column + 1;
       this.attributes = attributes;
       this.value = this.formula = undefined;
+    } else if (name === 'f') {
+      this.range = attributes.t === 'array' ? attributes.ref : undefined;
     } else if (name === 'row') {
       const line = Number(attributes.r ?? this.line + 1);
       expectSound(line > this.line, 'its rows are out of order');
@@ -73,7 +78,7 @@ export class Sheet implements XmlVisitor {
   close(name: string, text: string): void {
     if (name === 'v' || name === 'is') this.value = text;
     else if (name === 'c') this.put(this.cellValue());
-    else if (name === 'f') this.formula = text;
+    else if (name === 'f') this.takeFormula(text);
     else if (name === 'row' && !this.cells.every(isBlank)) {
       this.margin = Math.min(this.margin, this.cells.findIndex(isGiven));
       this.rows.set(this.line, new Row(this.line, this.cells, this.line > 1 && !this.rows.has(this.line - 1)));
@@ -95,6 +100,13 @@ export class Sheet implements XmlVisitor {
     return { rows, margin };
   }
 
+  private takeFormula(formula: string): void {
+    this.formula = formula;
+    const last = this.range?.split(':')[1] ?? '';
+    for (let column = this.column; column <= Math.min(columnOf(last), MOST_COLUMNS); column++)
+      this.arrays[column] = { formula, bottom: lineOf(last) };
+  }
+
   private put(cell: Cell): void {
     if (cell === null) return;
     expectSound(this.column >= 0, 'a cell has no place');
@@ -109,7 +121,9 @@ export class Sheet implements XmlVisitor {
   }
 
   private cellValue(): Cell {
-    const { workbook, formula } = this;
+    const { workbook } = this;
+    const array = this.arrays[this.column];
+    const formula = this.formula ?? (array?.bottom >= this.line ? array.formula : undefined);
     const { t: type, s: style = 0 } = this.attributes;
     if ((type === 'inlineStr' || type === 'str') && this.value !== undefined) return unescaped(this.value) || null;
     const value = this.value?.trim();
