@@ -2,12 +2,13 @@ import { type DataType, type Message, RecordBatchReader } from 'apache-arrow';
 import { numberedBlock, rowsPerBlock } from '../blocks.js';
 import { checkColumns } from '../limits.js';
 import { withLookahead } from '../lookahead.js';
-import type { Block } from '../types.js';
+import type { Block, OpenOptions } from '../types.js';
 import { type Batch, prepareToUnpack } from './arrow-codecs.js';
 import { openMessages } from './arrow-messages.js';
 import { arrowType, shorten, valuesOf, withoutMerging } from './arrow-values.js';
+import { asSamples } from './columnar.js';
 import { decoderFor } from './decoder.js';
-import { expectSound, type FileContent } from './format.js';
+import { expectSound, type FileContent, type Note } from './format.js';
 import type { Input } from './input.js';
 import { cellsOf } from './value-types.js';
 
@@ -36,7 +37,7 @@ function checkedBatch(message: Message, types: DataType[]): Batch {
 }
 
 /** Reads Arrow's file format, which is Feather version 2, and its stream format. */
-export async function read(input: Input): Promise<FileContent> {
+export async function read(input: Input, options: OpenOptions, note: Note): Promise<FileContent> {
   const tryInThread = decoderFor(input, 'Arrow', async (_: unknown) => {});
   // A view would take all of its buffer to the thread.
   const source = await openMessages(input, (bytes, kind) => tryInThread([new Uint8Array(bytes), kind], bytes.length));
@@ -68,5 +69,5 @@ export async function read(input: Input): Promise<FileContent> {
       }
   }
   const named = fields.map(({ name }, i) => ({ ...types[i].field, name: name ?? '' }));
-  return { fields: named, blocks: blocks(), pandas: source.schema.metadata.get('pandas') };
+  return asSamples({ fields: named, blocks: blocks() }, source.schema.metadata.get('pandas'), options, note);
 }

@@ -1,15 +1,12 @@
 import { quoted } from '../../util/wording.js';
 import { TableError } from '../errors.js';
 import { hexText } from '../exact-text.js';
-import { withStartJoined } from '../first-block.js';
 import { checkColumns } from '../limits.js';
 import type { Block, Field, NamedSource, OpenOptions, Table } from '../types.js';
-import { withoutSubtotalRows } from './block-subtotals.js';
 import { spareThread } from './decoder.js';
 import { readDelimited } from './delimited.js';
 import { type FileContent, type Note, refuseUnloaded } from './format.js';
 import { Input } from './input.js';
-import { seeksSubtotals } from './totals.js';
 
 const SIGNATURE_LENGTH = 8;
 
@@ -78,20 +75,11 @@ export async function openFile({ name, source }: NamedSource, options: OpenOptio
     format = await formatOf(input, options);
     if (options.sheet !== undefined && format.name !== 'xlsx')
       throw new TableError('sheet', 'this is no workbook, so it has no sheets.');
-    const columnar = format.name === 'Arrow' || format.name === 'Parquet' ? format.name : undefined;
-    if (columnar) spareThread(columnar);
+    if (format.name === 'Arrow' || format.name === 'Parquet') spareThread(format.name);
     const reading = await (await format.load().catch(refuseUnloaded))(input, options, namedNote);
     checkColumns(reading.fields.length);
     if (reading.fields.length === 0) throw new TableError('empty', 'the table has no columns.');
-    if (!columnar) return reading;
-    const index = new Set(JSON.parse(reading.pandas ?? '{}').index_columns);
-    const fields = reading.fields.map((field) => (index.has(field.name) ? { ...field, isIndex: true } : field));
-    const blocks = withStartJoined(reading.blocks);
-    const seeks = seeksSubtotals(
-      fields.map((field) => field.name),
-      options,
-    );
-    return { ...reading, fields, blocks: seeks ? withoutSubtotalRows(blocks, fields, namedNote) : blocks };
+    return reading;
   }
   const reading = await start().catch(fail);
   const { delimiter } = reading;

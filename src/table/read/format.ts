@@ -5,8 +5,6 @@ import type { Content, NoteCode } from '../types.js';
 export interface FileContent extends Content {
   /** If the file states how many it has. */
   rows?: number;
-  /** The JSON that pandas saves with a frame. */
-  pandas?: string | undefined;
   /** Of a text file. */
   delimiter?: string;
 }

@@ -4,10 +4,11 @@ import { semaphore } from '../../util/semaphore.js';
 import { numberedBlock, rowsPerBlock, sliceCells } from '../blocks.js';
 import { checkColumns, checkHeldBytes } from '../limits.js';
 import { withLookahead } from '../lookahead.js';
-import type { Block, Cells } from '../types.js';
+import type { Block, Cells, OpenOptions } from '../types.js';
 import { bytesAt } from './byte-reader.js';
+import { asSamples } from './columnar.js';
 import { decoderFor } from './decoder.js';
-import { expectSound, type FileContent } from './format.js';
+import { expectSound, type FileContent, type Note } from './format.js';
 import type { Input } from './input.js';
 import { decodeColumn, type Window } from './parquet-column.js';
 import { exactElement, parquetType } from './parquet-types.js';
@@ -36,7 +37,7 @@ function* windowsOf(groups: RowGroup[], leastRows: number): Generator<Window> {
   }
 }
 
-export async function read(input: Input): Promise<FileContent> {
+export async function read(input: Input, options: OpenOptions, note: Note): Promise<FileContent> {
   const file = await input.seekable();
   const metadata = await parquetMetadataAsync(asyncBufferFromBlob(file), { geoparquet: false });
   const trees = parquetSchema(metadata).children;
@@ -91,10 +92,6 @@ export async function read(input: Input): Promise<FileContent> {
       }
   }
   const fields = trees.map(({ element }, i) => ({ ...types[i].field, name: element.name }));
-  return {
-    fields,
-    blocks: blocks(),
-    rows,
-    pandas: metadata.key_value_metadata?.find(({ key }) => key === 'pandas')?.value,
-  };
+  const pandas = metadata.key_value_metadata?.find(({ key }) => key === 'pandas')?.value;
+  return asSamples({ fields, blocks: blocks(), rows }, pandas, options, note);
 }
