@@ -24,11 +24,14 @@ interface Run {
   first: number;
   last: number;
   error: number;
+  misses: number;
   goal: Goal;
 }
 
 export interface ClosedSet {
   parts: number[];
+  /** The rows in which they do not add up. */
+  misses: number;
   /** A column with which they add up about as well, or better. */
   rival: number | undefined;
 }
@@ -40,14 +43,18 @@ export function strayColumns(table: Table, columns: number[]): number[] {
   return ends.filter((column) => hasNameOfNoPart(table, column));
 }
 
-/** All runs of neighbours, or in a wide table the one between its stray columns. */
-function spansOf(table: Table, columns: number[]): Span[] {
+/** All runs of neighbours. In a wide table, the one between its stray columns is tried first, and then those that end near its ends. */
+function spansToTry(table: Table, columns: number[]): Span[][] {
   const indices = [...columns.keys()];
-  if (columns.length <= SEARCHED_COLUMNS)
-    return indices.flatMap((first) => indices.slice(first + 1).map((last): Span => [first, last]));
+  const between = (firsts: number[], lasts: number[]): Span[] =>
+    firsts.flatMap((first) => lasts.filter((last) => last > first).map((last): Span => [first, last]));
+  if (columns.length <= SEARCHED_COLUMNS) return [between(indices, indices)];
   const stray = strayColumns(table, columns).map((column) => columns.indexOf(column));
   const [before, after] = [stray.findLast((i) => i < EDGE_COLUMNS), stray.find((i) => i >= EDGE_COLUMNS)];
-  return stray.length > 0 ? [[(before ?? -1) + 1, (after ?? columns.length) - 1]] : [];
+  return [
+    [[(before ?? -1) + 1, (after ?? columns.length) - 1]],
+    between(indices.slice(0, EDGE_COLUMNS + 1), indices.slice(-EDGE_COLUMNS - 1)),
+  ];
 }
 
 /** The runs that add up in most rows, best first. `sums` has each row's running sums. */
@@ -61,7 +68,7 @@ function runsSummingTo(goal: Goal, sums: Float64Array[], spans: Span[]): Run[] {
       if (!(off <= tolerance)) misses++;
       error += off <= tolerance ? off : 2 * tolerance;
     }
-    if (misses <= allowed) runs.push({ first, last, goal, error: Math.round(1e9 * (error / sums.length)) });
+    if (misses <= allowed) runs.push({ first, last, goal, misses, error: Math.round(1e9 * (error / sums.length)) });
   }
   return runs.sort((a, b) => a.error - b.error || b.last - b.first - (a.last - a.first));
 }
@@ -70,20 +77,18 @@ function runsSummingTo(goal: Goal, sums: Float64Array[], spans: Span[]): Run[] {
 function completing(
   table: Table,
   columns: number[],
-  { first, last, goal }: Run,
+  { first, last, goal, misses }: Run,
   rows: Float64Array[],
 ): number | undefined {
   const totals = rows.map((row) => row.subarray(first, last + 1).reduce((a, b) => a + b));
   const missesWith = (further: (row: number) => number): number =>
     totals.filter((total, row) => !(Math.abs((total + further(row)) / goal.wholes[row] - 1) <= goal.tolerance)).length;
-  const misses = missesWith(() => 0);
   const isOutside = (column: number, i: number): boolean => (i < first || i > last) && !isCalledTotal(table, column);
   return columns.find((column, i) => isOutside(column, i) && missesWith((row) => rows[row][i]) < misses);
 }
 
 export function closedSets(table: Table, columns: number[]): ClosedSet[] {
-  const spans = spansOf(table, columns);
-  if (spans.length === 0) return [];
+  if (columns.length < 2) return [];
   const rows = sampleValues(table, columns, true);
   const sums = rows.map((row) => {
     const running = new Float64Array(row.length + 1);
@@ -91,7 +96,7 @@ export function closedSets(table: Table, columns: number[]): ClosedSet[] {
     return running;
   });
   const totals = [...columns.keys()].filter((i) => isCalledTotal(table, columns[i]));
-  const runs = [
+  const runsAmong = (spans: Span[]): Run[] => [
     ...[1, 100].flatMap((whole) =>
       runsSummingTo({ wholes: rows.map(() => whole), tolerance: SUM_TOLERANCE }, sums, spans),
     ),
@@ -101,15 +106,21 @@ export function closedSets(table: Table, columns: number[]): ClosedSet[] {
       ),
     ),
   ];
+  const runs =
+    spansToTry(table, columns)
+      .values()
+      .map(runsAmong)
+      .find(({ length }) => length > 0) ?? [];
   const apart: Run[] = [];
   for (const run of runs) if (apart.every(({ first, last }) => run.last < first || run.first > last)) apart.push(run);
   return apart.map((best) => {
-    const { first, last, error } = best;
+    const { first, last, error, misses } = best;
     const longer = runs.find(
       (run) => run.first <= first && run.last >= last && run.last - run.first > last - first && run.error <= 2 * error,
     );
     return {
       parts: columns.slice(first, last + 1),
+      misses,
       rival: longer ? columns[longer.first < first ? first - 1 : last + 1] : completing(table, columns, best, rows),
     };
   });

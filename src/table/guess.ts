@@ -75,7 +75,7 @@ function idAmong(table: Table, parts: number[], ids: number[]): number | undefin
 }
 
 /** Taxa are parts, so those that name the rows need the table turned, and other numbers beside them are likely to be metadata. */
-function refuseMisplacedTaxa(table: Table, numeric: number[], others: Set<number>): void {
+function refuseMisplacedTaxa(table: Table, numeric: number[], others: number[]): void {
   const { name, fields } = table;
   const isTaxon = (column: number): boolean => !!(fields[column].isListedPart || lineageOf(fields[column]));
   const [taxa, rest] = [numeric.filter(isTaxon), numeric.filter((column) => !isTaxon(column))];
@@ -85,7 +85,7 @@ function refuseMisplacedTaxa(table: Table, numeric: number[], others: Set<number
       `${name}: the parts are in doubt, as there are numbers beside the taxa, in ${namesOf(table, rest)}.`,
       `If those are no parts, name the parts by position, such as --parts @${taxa[0] + 1}:@${taxa[taxa.length - 1] + 1}.`,
     );
-  const lineages = others.values().find((column) => sampleOf(table, column).some((cell) => KINGDOM.test(textOf(cell))));
+  const lineages = others.find((column) => sampleOf(table, column).some((cell) => KINGDOM.test(textOf(cell))));
   if (lineages !== undefined && taxa.length === 0)
     throw new TableError(
       'transpose',
@@ -122,7 +122,7 @@ function guessAmong(table: Table, columns: number[]): number[] {
   if (remedy)
     throw new TableError('long', `${table.name}: the numbers add up down a column, and not along the rows.`, remedy);
   if (numeric.length > 1 || (numeric.length === 1 && !asLong()))
-    refusePartlyNumeric(table, { parts, free, others, isClosed: closed.length > 0 });
+    refusePartlyNumeric(table, { parts, free, others, misses: closed[0]?.misses });
   if (numeric.length < 2) refuse('fewer than two columns hold numbers');
   if (rival !== undefined)
     refuse(`${namesOf(table, parts)} add up about as well with ${namesOf(table, [rival])} as without it`);
@@ -131,10 +131,10 @@ function guessAmong(table: Table, columns: number[]): number[] {
   if (ifLong)
     throw new TableError(
       'long',
-      `${table.name}: only one column of numbers varies within a group of rows.`,
+      `${table.name}: the numbers seem to be one column of values, and others that describe them.`,
       `${ifLong} ${OTHERWISE}`,
     );
-  refuseMisplacedTaxa(table, numeric, others);
+  refuseMisplacedTaxa(table, numeric, [...ids, ...others]);
   const [doubt, id] = [doubtAbout(table, numeric, [...others]), idAmong(table, numeric, ids)];
   if (id !== undefined) refuse(`the column ${namesOf(table, [id])} could be a part, or name the rows`);
   if (doubt) refuse(`the parts are in doubt. The numeric columns are ${namesOf(table, numeric)}, but ${doubt}`);

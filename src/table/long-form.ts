@@ -7,13 +7,14 @@ import type { Block } from './types.js';
 const SAMPLE_ROWS = 2000;
 const SEARCHED_COLUMNS = 30;
 const VALUE_NAME = /value|count|vote|share|amount|abundance|percent|reads|mass/i;
+const ONLY_VALUE = /^\s*(value|count|vote|share|amount|abundance)s?\s*$/i;
 
 export interface Clues {
   /** The column that names the parts, if that is known. */
   part?: number;
   /** Whether each sample's values have to add up to 1 or 100. */
   closed?: boolean;
-  /** Columns of which only the values may vary within a sample, as the others would be such as its total. */
+  /** Columns of which only the values may vary within a sample, unless their name says what they are. */
   varying?: number[];
   /** Whether the columns' order says nothing, as some come from folders. The samples are then taken to outnumber the parts. */
   hasNoOrder?: boolean;
@@ -57,7 +58,8 @@ export function longRemedy(names: string[], { columns }: Block, clues: Clues = {
         (other) =>
           other !== sample &&
           (!clues.closed || isClosed(sample.labels, other.labels)) &&
-          (!varying || (varying.length === 1 && varying[0] === other.column)),
+          (!varying ||
+            (varying.includes(other.column) && (varying.length === 1 || ONLY_VALUE.test(names[other.column])))),
       );
       if (!value) continue;
       const list = [sample, part, value].map(({ column }) => names[column].trim() || `@${column + 1}`).join();

@@ -116,6 +116,7 @@ export async function joinMetadata(
     ...table.fields,
     ...added.map((column, i) => ({
       ...metadata.fields[column],
+      isMetadata: true,
       name: names[i],
       percentLines: undefined,
       isListedPart: false,

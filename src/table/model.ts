@@ -64,9 +64,12 @@ function furtherParts(table: Table, model: Model, reading: TableReading, own: Se
     );
   if (!reading.other && further.length > 0)
     throw new TableError('parts', `${table.name}: the model has no part for ${namesOf(further)}.`, LEAVE_OUT);
+  // Results are called mean_sand and the like.
+  const isResult = (column: number): boolean => model.parts.some((part) => fields[column].name.endsWith(`_${part}`));
+  const unseen = rest.filter((column) => !fields[column].isMetadata && !isResult(column));
   const doubtful = fields.some(({ isListedPart }) => isListedPart)
     ? []
-    : unseenBeside(table, new Set([...own, ...further]), new Set(rest));
+    : unseenBeside(table, new Set([...own, ...further]), new Set(unseen));
   if (doubtful.length > 0)
     throw new TableError(
       'parts',

@@ -13,12 +13,12 @@ export const NAME_PARTS = 'Name the parts with --parts.';
 /** A number with something stuck to it, such as `65;;`, `12 kg` or `(4)`. */
 const SPOILT_NUMBER = /^[^\p{L}\d[{]*(\d(?:[\d.,]*\d)?)(\s+\S{1,5}|[^\p{L}\d]*)$/u;
 
-/** These could also be labels. */
+/** Few labels look like these. */
 const MAY_BE_AMOUNT = [
-  // 320kg, 0.5U and 510±12
-  /^\d[\d.,]*(\p{L}[\p{L}/³²]{0,5}|\s*(±|\+\/?-)\s*[\d.,]+%?)$/u,
+  // 320kg, 510±12, and 0.5U with a laboratory's qualifier
+  /^\d[\d.,]*(([kmµμun]?[gl]|t|ha|[kMGT]Wh?|pp[mb])(\/\p{L}+)?|\s*(±|\+\/?-)\s*[\d.,]+%?)$|^\d+[.,]\d+[A-Z]{1,2}$/u,
   // USD 780, ca. 5 and ND (0.5)
-  /^([A-Z]{3} |(ca|approx)\.? |(N\.?D\.?|BDL|LO[DQ]) ?[(<]+)\d[\d.,]*\)?$/,
+  /^((USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD) ?|(ca|approx)\.? |(N\.?D\.?|BDL|LO[DQ]) ?[(<]+)\d[\d.,]*\)?$/,
   // A formula that was not calculated, a spreadsheet's error, and the bytes of a number that the format has no type for
   /^(=.+|#[A-Z/0]+[!?]|0x[\da-f]{32})$/,
 ];
@@ -31,14 +31,16 @@ interface Guess {
   /** The columns that have no other use, and those of them that do not mostly hold numbers. */
   free: number[];
   others: Set<number>;
-  /** Whether the parts add up to a whole in most of the first rows. */
-  isClosed: boolean;
+  /** If the parts add up to a whole, the number of the first rows in which they fail to. */
+  misses: number | undefined;
 }
 
 /** Throws if a column in or beside the parts could be one, or if one anywhere has only amounts and zeros. */
-export function refusePartlyNumeric(table: Table, { parts, free, others, isClosed }: Guess): void {
+export function refusePartlyNumeric(table: Table, { parts, free, others, misses }: Guess): void {
   const near = new Set(free.slice(Math.max(0, free.indexOf(parts[0]) - 1), free.indexOf(parts[parts.length - 1]) + 2));
-  const isRare = (column: number): boolean => !hasNameOfNoPart(table, column) && hasAmountsOrZeros(table, column);
+  const isClosed = misses !== undefined;
+  const isRare = (column: number): boolean =>
+    misses !== 0 && !hasNameOfNoPart(table, column) && hasAmountsOrZeros(table, column);
   const isComplete = isClosed && table.preview.length < SAMPLE_ROWS;
   for (const column of others.values().filter((column) => near.has(column) || isRare(column))) {
     const cells = Array.from(table.preview.columns[column]);
@@ -46,8 +48,9 @@ export function refusePartlyNumeric(table: Table, { parts, free, others, isClose
     const isEmpty = cells.every(isMissing);
     const hasOnlyZeros = unread.every((cell) => mayMeanZero(cell) || isMissing(cell));
     const isLabel = isClosed || column === 0 || hasNameOfNoPart(table, column);
-    const hasNumbers =
-      unread.length < cells.length || unread.some((cell) => isSpoilt(cell) || (!isLabel && mayBeAmount(cell)));
+    const hasAmounts =
+      !isLabel && 2 * unread.filter(mayBeAmount).length > unread.filter((cell) => !isMissing(cell)).length;
+    const hasNumbers = unread.length < cells.length || unread.some(isSpoilt) || hasAmounts;
     const { name, type } = table.fields[column];
     // A file may state that a column has numbers, or have them only further on.
     const mayFill = !isBlank(name) && (/int|float/.test(type) || !!table.preview.files || cells.length >= SAMPLE_ROWS);

@@ -9,6 +9,9 @@ const [COMBINED_COLUMNS, COMPARED_ROWS] = [12, 50];
 /** A sum that is rough, or whose terms stand apart, has to be less likely than 2 to the minus this. */
 const CONVINCING_BITS = 30;
 
+/** Of a sum. Small counts are all within a few units of each other, so they get none. */
+const MOST_ROUNDING = 0.05;
+
 /** Of the last digit: a half each for two terms and their sum. */
 export const ROUNDED_UNITS = 1.5;
 
@@ -50,38 +53,41 @@ function* termsIn(
 export function findSum(rows: Float64Array[], width: number): { sum: number; terms: number[] } | undefined {
   const [rounding, neededRows] = [roundingOf(rows), Math.max(3, Math.log2(width) + 1)];
   const unit = rounding / ROUNDED_UNITS || 1;
-  // Each term and the sum may be rounded by half a unit.
-  const slackFor = (terms: number, amount: number): number => ((Math.max(terms, 2) + 1) * unit) / 2 + 1e-6 * amount;
-  const holds = (sum: number, terms: number[]): boolean => {
+  const holds = (sum: number, terms: number[], slack: number): boolean => {
     const telling = new Set<number>();
     let [worst, isExact] = [0, terms[terms.length - 1] - terms[0] < terms.length];
     for (const row of rows) {
       const off = Math.abs(sumOf(row, terms) - row[sum]);
-      if (off > slackFor(terms.length, row[sum])) return false;
+      if (off > slack) return false;
       isExact &&= off <= rounding + 1e-6 * row[sum];
       worst = Math.max(worst, off);
       if (terms.filter((term) => row[term] > 2 * rounding).length > 1) telling.add(row[sum]);
     }
     const bits = telling.values().reduce((all, amount) => all + Math.log2(1 + amount / (2 * worst + unit)), 0);
     const spread = Math.max(...telling) - Math.min(...telling);
-    return telling.size >= neededRows && (isExact || (bits >= CONVINCING_BITS && spread > 20 * worst));
+    return telling.size >= neededRows && (isExact || (bits >= CONVINCING_BITS && worst < MOST_ROUNDING * spread));
   };
+  const largestRow = (sum: number): Float64Array =>
+    rows.reduce((most, row) => (row[sum] > most[sum] ? row : most), new Float64Array(width));
+  // Each term and the sum may be rounded by half a unit.
+  const slackFor = (terms: number, largest: number): number =>
+    Math.max(rounding, Math.min(((terms + 1) * unit) / 2, MOST_ROUNDING * largest)) + 1e-6 * largest;
   const columns = [...Array(width).keys()];
   if (width > SEARCHED_COLUMNS) {
     const row = rows.find((values) => values.some((value) => value > 0)) ?? new Float64Array(width);
     const sum = columns.reduce((largest, column) => (row[column] > row[largest] ? column : largest));
     const terms = columns.toSpliced(sum, 1);
-    return holds(sum, terms) ? { sum, terms } : undefined;
+    return holds(sum, terms, slackFor(width, largestRow(sum)[sum])) ? { sum, terms } : undefined;
   }
   const top = rows.slice(0, COMPARED_ROWS);
   for (const sum of columns) {
-    const clear = rows.filter((row) => row[sum] > 20 * rounding);
-    if (clear.length < neededRows) continue;
+    if (new Set(rows.map((row) => row[sum]).filter((amount) => amount > 20 * rounding)).size < neededRows) continue;
+    const row = largestRow(sum);
+    const slack = (terms: number): number => slackFor(terms, row[sum]);
     const isSmall = (column: number): boolean =>
-      column !== sum && top.every((row) => row[column] <= row[sum] + slackFor(2, row[sum]));
-    const row = clear.reduce((largest, other) => (other[sum] > largest[sum] ? other : largest));
-    const terms = termsIn(row, sum, columns.filter(isSmall), (count) => slackFor(count, row[sum])).find((some) =>
-      holds(sum, some),
+      column !== sum && top.every((other) => other[column] <= other[sum] + slack(2));
+    const terms = termsIn(row, sum, columns.filter(isSmall), slack).find((some) =>
+      holds(sum, some, slack(some.length)),
     );
     if (terms) return { sum, terms };
   }

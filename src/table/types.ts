@@ -33,6 +33,8 @@ export interface Field {
   isPartition?: boolean | undefined;
   /** Set on a column that pandas saved as its index. */
   isIndex?: boolean | undefined;
+  /** Set on a column that was added from a second table. */
+  isMetadata?: boolean | undefined;
   /** A part's taxonomy, if that is not in its name. */
   lineage?: string | undefined;
 }

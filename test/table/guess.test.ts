@@ -28,6 +28,11 @@ describe('a wide table', () => {
     );
   });
 
+  it('has its shares told from a number beside them', async () => {
+    const shares = ([bmi, ...values]) => [bmi, ...values.map((value) => value / sum(values))];
+    expect((await guessed(tableOf(['bmi', ...TAXA], 251, shares))).parts).toEqual(TAXA);
+  });
+
   it('stops at metadata at its ends, and not at a word among its parts', async () => {
     await expect(guessed(tableOf(['year', ...TAXA], 251, whole))).rejects.toMatchObject(
       stop('parts', '"year" may not be'),
@@ -47,12 +52,16 @@ describe('a column that could be a part', () => {
       ),
   );
 
-  it.each([beside('1A', 'plot'), beside('Zone 1'), 'core,food,travel\n1A,190,35\n1B,410,70\n'])(
-    'is not a label: %j',
-    async (contents) => {
-      expect((await guessed(contents)).parts).toEqual(['food', 'travel']);
-    },
-  );
+  it.each([
+    beside('1A', 'plot'),
+    beside('Zone 1'),
+    beside('24h'),
+    beside('5A'),
+    beside('KLM 100'),
+    'core,food,travel\n1A,190,35\n1B,410,70\n',
+  ])('is not a label: %j', async (contents) => {
+    expect((await guessed(contents)).parts).toEqual(['food', 'travel']);
+  });
 
   it('may be called ID, and stand first among the parts', async () => {
     await expect(guessed('land,ID,EPP,ECR\nA,780,190,33\nB,521,410,70\n')).rejects.toMatchObject(
@@ -105,10 +114,16 @@ describe('a table that needs an option', () => {
       guessed('seat,party,votes,electorate\nA,Red,45,241\nA,Blue,30,241\nB,Red,12,199\nB,Blue,77,199\n'),
     ).rejects.toMatchObject(stop('long', '--long seat,party,votes')));
 
-  it('is transposed if its rows are taxa', () =>
-    expect(guessed('taxon,S1,S2\nk__Bacteria|p__A,10,20\nk__Bacteria|p__B,5,9\n')).rejects.toMatchObject(
-      stop('transpose', '--transpose'),
+  it('is long if one column is called its values', () =>
+    expect(guessed('seat,party,votes,se\nA,Red,45,2\nA,Blue,30,1\nB,Red,12,3\nB,Blue,77,5\n')).rejects.toMatchObject(
+      stop('long', '--long seat,party,votes'),
     ));
+
+  it.each(['taxon', '#OTU ID', ''])('is transposed if its rows are taxa under %j', (heading) =>
+    expect(guessed(`${heading},S1,S2\nk__Bacteria|p__A,10,20\nk__Bacteria|p__B,5,9\n`)).rejects.toMatchObject(
+      stop('transpose', '--transpose'),
+    ),
+  );
 
   it.each([{}, { rank: 'phylum' }])('has its taxa named if there are metadata beside them, with %j', (options) =>
     expect(
@@ -116,7 +131,7 @@ describe('a table that needs an option', () => {
     ).rejects.toMatchObject(stop('parts', '--parts @2:@3')),
   );
 
-  it.each(['2000,63,2,0', '0.375198,0.411878,0.452145,0.496347', '0.5,1,2,0.25'])(
+  it.each(['2000,63,2,0', '0.375198,0.411878,0.452145,0.496347', '0.5,1,2,0.25', '2,0.063,0.00195,0.001'])(
     'may have the header %s',
     async (sizes) => {
       const rows = 's1,10,20,35,4\ns2,14,2,33,5\n';
@@ -154,7 +169,7 @@ describe('a binary file', () => {
   });
 
   it("has no part in pandas' index", async () => {
-    const [core, pandas] = [Int32Array.of(101, 107, 103), '{"index_columns": ["core"]}'];
+    const [core, pandas] = [Int32Array.of(101, 107, 103), '{"index_columns": ["core"], "attributes": {"limit": NaN}}'];
     const table = arrow.tableFromArrays({ ...PARTS, core });
     table.schema.metadata.set('pandas', pandas);
     const parquet = parquetWriteBuffer({

@@ -195,6 +195,10 @@ describe('a saved model reads new rows alike', () => {
     expect(await reread(LONG, { long, top: 2 }, 'seat,party,votes\nZ,Teal,1\n')).toEqual([0, 0, 1]);
   });
 
+  it('with the results of an earlier run beside its parts', async () => {
+    expect(await reread(LONG, { long }, 'Teal,Red,Blue,mean_Red\n1,2,3,0.4\n')).toEqual([2, 3, 1]);
+  });
+
   it('by position, where headers repeat', async () => {
     expect(await reread('Red,Blue\n1,5\n4,2\n3,3\n', {}, 'Red,Blue,Blue,Red\n1,2,3,4\n', '@3:@4')).toEqual([4, 3]);
   });

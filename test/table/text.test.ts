@@ -111,6 +111,21 @@ describe('totals that are read as data', () => {
     expect(await notesOn(`${CLEAN}SD,4,2,3\n`)).toEqual([3, '']);
   });
 
+  it.each(['Avg,StDev', 'Mean,S.E.,CV (%)', 'Min,Median,Max', 'count,mean,std,min,25%,50%,75%,max'])(
+    'do not include the rows %s',
+    async (names) => {
+      const foot = names.split(',').map((name) => `${name},4,2,3\n`);
+      expect(await notesOn(CLEAN + foot.join(''))).toEqual([2, expect.stringContaining('left out')]);
+    },
+  );
+
+  it('include a row called SD that counts in the means below it', async () => {
+    expect(await notesOn('state,sand,clay\nND,10,20\nNE,20,40\nSD,60,30\nAverage,30,30\n')).toEqual([
+      3,
+      expect.stringContaining('left out'),
+    ]);
+  });
+
   it('include a level that comes last, and not a true mean', async () => {
     expect((await notesOn(`${CLEAN}${'C,1,2,3\n'.repeat(2000)}Total,1,2,3\nTotal,4,5,6\n`))[0]).toBe(2004);
     expect(await notesOn(`${CLEAN}Mean,602.5,17.8,45\n`)).toEqual([2, expect.stringContaining('left out')]);

@@ -5,14 +5,14 @@ import { withoutSubtotalRows } from './block-subtotals.js';
 import type { FileContent, Note } from './format.js';
 import { seeksSubtotals } from './totals.js';
 
-/** `pandas` is the JSON that pandas saves with a frame. */
+/** `pandas` is the JSON that pandas saves with a frame, in which Python allows itself NaN. */
 export function asSamples(
   content: FileContent,
   pandas: string | undefined,
   options: OpenOptions,
   note: Note,
 ): FileContent {
-  const index = new Set(JSON.parse(pandas ?? '{}').index_columns);
+  const index = new Set(JSON.parse(pandas?.replace(/NaN|-?Infinity/g, 'null') ?? '{}').index_columns);
   const fields = content.fields.map((field) => (index.has(field.name) ? { ...field, isIndex: true } : field));
   const [names, blocks] = [fields.map(({ name }) => name), withStartJoined(content.blocks)];
   return {

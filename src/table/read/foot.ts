@@ -2,16 +2,8 @@ import { isBlank, isMissing } from '../cells.js';
 import { looksNumeric } from '../numbers.js';
 import type { Note } from './format.js';
 import type { Row } from './records.js';
-import {
-  holdsMeans,
-  isMeanLabel,
-  isStatisticLabel,
-  isTotalLabel,
-  KEEP_TOTALS,
-  labelIn,
-  namedRows,
-  rowText,
-} from './totals.js';
+import { isInSummary } from './summary.js';
+import { holdsMeans, isMeanLabel, isTotalLabel, KEEP_TOTALS, labelIn, namedRows, rowText } from './totals.js';
 
 /** No foot is longer, so no more rows are held back. */
 const FOOT_ROWS = 100;
@@ -81,14 +73,12 @@ export class Foot {
   /** Total may be a level, which other rows then have too. Average is one so often that its numbers have to prove it. */
   private isTotal(row: Row, neighbours: Row[]): boolean {
     const label = labelIn(row);
-    if (this.keepTotals || !(isTotalLabel(label) || isStatisticLabel(label))) return false;
-    if (isMeanLabel(label) && this.holdsMeans(row)) return true;
+    if (this.keepTotals) return false;
+    if (isInSummary(row, neighbours, (means) => this.holdsMeans(means))) return true;
+    if (!isTotalLabel(label)) return false;
+    if (isMeanLabel(label)) return this.holdsMeans(row);
     const others = [...this.firstRows.slice(0, COMPARED_ROWS), ...neighbours];
-    if (others.some((other) => other !== row && labelIn(other) === label)) return false;
-    if (!isMeanLabel(label) && !isStatisticLabel(label)) return true;
-    // SD may be a state and Max a person, but not beside a row of means.
-    const labels = neighbours.map(labelIn);
-    return labels.some(isMeanLabel) && labels.some(isStatisticLabel);
+    return others.every((other) => other === row || labelIn(other) !== label);
   }
 
   /** It is known only for a row of the first block. */

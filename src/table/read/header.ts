@@ -13,6 +13,8 @@ const JUDGED_CELLS = 2000;
 
 const LONGEST_NAME = 2000;
 const FIRST_YEAR = 1000;
+const SAMPLE_HEADING =
+  /^(?!$)(samples?|site|station|plot|core|specimen|subject|size|depth|date)?[ ._-]?(id|name|no\.?|code|label)?$/;
 
 export interface Candidate {
   /** The header or, if there is none, the first row. */
@@ -85,13 +87,6 @@ export function findHeader(rows: Row[], { expect = [], header, transpose }: Open
   return bestOf(candidates);
 }
 
-/** Whether a first cell is unlike the names below it, if those are of one pattern such as S1 and S2. */
-function standsOut(label: Cell, below: Row[]): boolean | undefined {
-  const patternOf = (cell: Cell): string => textOf(cell).replace(/\d+/g, '0');
-  const patterns = new Set(below.map(({ cells }) => patternOf(cells[0])));
-  return below.length > 1 && patterns.size === 1 ? !patterns.has(patternOf(label)) : undefined;
-}
-
 /** Whether a row with a number over every column of numbers names those columns. It throws if there is no telling. */
 export function isHeader({ cells, line }: Row, below: Row[], { header, transpose, expect = [] }: OpenOptions): boolean {
   if (header !== undefined) return header !== 'none';
@@ -110,8 +105,8 @@ export function isHeader({ cells, line }: Row, below: Row[], { header, transpose
     values.includes(0, 1) ||
     texts.some((text) => /[.,]\d{5}/.test(text)) ||
     (!isSorted && !values.every(Number.isInteger));
-  // Grain sizes and masses head their columns in order, beside a heading for the samples' names.
-  const hasHeading = !looksNumeric(cells[0]) && (standsOut(cells[0], below) ?? (isSorted && values.length > 3));
+  // Grain sizes and masses may head their columns, beside a heading for the samples' names.
+  const hasHeading = SAMPLE_HEADING.test(keyOf(cells[0])) && next[0] !== cells[0];
   if (isLikeData && !hasHeading) return false;
   throw new TableError(
     'header',

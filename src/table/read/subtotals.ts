@@ -124,7 +124,7 @@ export class Subtotals {
 
   end(note: Note): void {
     const { leftOut, suspects, last, unit } = this;
-    if (last && (this.lastSumsUp || isTotalLabel(labelIn(last)))) suspects.add(last);
+    if (last && (this.lastSumsUp || isTotalLabel(labelIn(last)) || labelIn(last) === 'All')) suspects.add(last);
     if (leftOut.count > 0)
       note(
         'totals-left-out',

@@ -10,9 +10,7 @@ import type { Row } from './records.js';
 
 const WORD = 'total[es]?|totaal|totaux|summe|gesamt|итого|всего|合計|合计|总计|小計|小计';
 const PHRASE = `(grand |column |overall |sub[ -]?|sous-|zwischen|ins)?(${WORD})`;
-const MEAN = /^((grand|column|overall) )?(mean|average)\s*:?$/i;
-const STATISTIC =
-  /^(s\.?d\.?|st(an)?d(ard)?\.? ?(dev(iation)?|error)?\.?|sem?|cv|variance|median|min(imum)?|max(imum)?|range|count|n)\s*:?$/i;
+const MEAN = /^((grand|column|overall) )?(mean|average|avg\.?)\s*:?$/i;
 const TOTAL = new RegExp(`^(${PHRASE}|((grand|column|overall) )?sums?)\\s*:?$`, 'i');
 const SUBTOTAL = new RegExp(`^${PHRASE}($|[\\s:(])|\\s${PHRASE}:?$`, 'i');
 
@@ -26,7 +24,6 @@ const SUMMED_COLUMNS = 50;
 const matches = (pattern: RegExp, cell: Cell): boolean => typeof cell === 'string' && pattern.test(cell.trim());
 
 export const isMeanLabel = (cell: Cell): boolean => matches(MEAN, cell);
-export const isStatisticLabel = (cell: Cell): boolean => matches(STATISTIC, cell);
 export const isTotalLabel = (cell: Cell): boolean => matches(TOTAL, cell) || isMeanLabel(cell);
 
 /** Such as Subtotal, North Total or Total for 2020. */
