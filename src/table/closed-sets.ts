@@ -11,6 +11,9 @@ const MOST = 0.9;
 /** In a wide table, what is no part stands among so many columns at either end. */
 const EDGE_COLUMNS = 10;
 
+/** Rounded shares of many parts may add up to so much of the whole, and then a few small ones fewer would fit by chance. */
+const MUCH_MORE = 1.05;
+
 /** Neighbours, by the indices of the first and the last. */
 type Span = [number, number];
 
@@ -44,16 +47,18 @@ export function strayColumns(table: Table, columns: number[]): number[] {
 }
 
 /** All runs of neighbours. In a wide table, the one between its stray columns is tried first, and then those that end near its ends. */
-function spansToTry(table: Table, columns: number[]): Span[][] {
+function spansToTry(table: Table, columns: number[], sums: Float64Array[]): Span[][] {
   const indices = [...columns.keys()];
   const between = (firsts: number[], lasts: number[]): Span[] =>
     firsts.flatMap((first) => lasts.filter((last) => last > first).map((last): Span => [first, last]));
   if (columns.length <= SEARCHED_COLUMNS) return [between(indices, indices)];
   const stray = strayColumns(table, columns).map((column) => columns.indexOf(column));
   const [before, after] = [stray.findLast((i) => i < EDGE_COLUMNS), stray.find((i) => i >= EDGE_COLUMNS)];
+  const leavesMuch = ([first, last]: Span): boolean =>
+    2 * sums.filter((row) => row[columns.length] > MUCH_MORE * (row[last + 1] - row[first])).length > sums.length;
   return [
     [[(before ?? -1) + 1, (after ?? columns.length) - 1]],
-    between(indices.slice(0, EDGE_COLUMNS + 1), indices.slice(-EDGE_COLUMNS - 1)),
+    between(indices.slice(0, EDGE_COLUMNS + 1), indices.slice(-EDGE_COLUMNS - 1)).filter(leavesMuch),
   ];
 }
 
@@ -107,7 +112,7 @@ export function closedSets(table: Table, columns: number[]): ClosedSet[] {
     ),
   ];
   const runs =
-    spansToTry(table, columns)
+    spansToTry(table, columns, sums)
       .values()
       .map(runsAmong)
       .find(({ length }) => length > 0) ?? [];

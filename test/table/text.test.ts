@@ -120,7 +120,7 @@ describe('totals that are read as data', () => {
   );
 
   it('include a row called SD that counts in the means below it', async () => {
-    expect(await notesOn('state,sand,clay\nND,10,20\nNE,20,40\nSD,60,30\nAverage,30,30\n')).toEqual([
+    expect(await notesOn('state,sand,silt,clay\nND,10,20,7\nNE,20,40,9\nSD,60,30,2\nAverage,30,30,6\n')).toEqual([
       3,
       expect.stringContaining('left out'),
     ]);
