@@ -11,7 +11,7 @@ function rowsIn(block: Block, order: number[]): Rows {
   const columns = order.map((column) => block.columns[column]);
   return {
     length: block.length,
-    cellAt: (row, column) => columns[column][row],
+    cellsOf: (column) => columns[column],
     isAfterGap: () => false,
     at: (row) =>
       new Row(

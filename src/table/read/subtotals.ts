@@ -28,7 +28,7 @@ type Sums = Float64Array;
 /** A file of columns makes a whole row only of what may be a total, as that takes longer than reading it. */
 export interface Rows {
   length: number;
-  cellAt(row: number, column: number): Cell | undefined;
+  cellsOf(column: number): ArrayLike<Cell | undefined>;
   isAfterGap(row: number): boolean;
   at(row: number): Row;
 }
@@ -41,6 +41,16 @@ class Tally {
   add(row: Row): void {
     if (this.count++ < NAMED_ROWS) this.rows.push(row);
   }
+}
+
+/** Of the rows down to the next total, as a group's total may stand above it. */
+function sumsBelow(columns: Float64Array[], end: number, from: number, isNamed: (row: number) => boolean): Sums {
+  const sums = new Float64Array(columns.length + 1);
+  for (let row = from + 1; row < end && !isNamed(row); row++) {
+    for (const [k, numbers] of columns.entries()) sums[k] += numbers[row];
+    sums[columns.length]++;
+  }
+  return sums;
 }
 
 export class Subtotals {
@@ -80,7 +90,7 @@ export class Subtotals {
     const totals = this.find(
       {
         length: rows.length,
-        cellAt: (row, column) => rows[row].cells[column],
+        cellsOf: (column) => rows.map(({ cells }) => cells[column]),
         isAfterGap: (row) => rows[row].afterGap,
         at: (row) => rows[row],
       },
@@ -93,18 +103,19 @@ export class Subtotals {
   find(rows: Rows, examinesLabels: boolean): Set<number> {
     const { columns, values, sums, starts } = this;
     const isNamed = (row: number): boolean => examinesLabels && isNamedSubtotal(rows.at(row));
+    const numbers = columns.map((column) => this.numbersIn(rows.cellsOf(column)));
     const totals = new Set<number>();
     for (let row = 0; row < rows.length; row++) {
       if (rows.isAfterGap(row)) this.startGroup();
       const start = starts[starts.length - 1];
       let isNear = false;
       for (let k = 0; k < columns.length; k++) {
-        const value = this.numberIn(rows.cellAt(row, columns[k]));
+        const value = numbers[k][row];
         const reach = MOST_ROUNDING * value;
         isNear ||= Math.abs(sums[k] - start[k] - value) < reach || Math.abs(sums[k] - value) < reach;
         values[k] = value;
       }
-      const below = isNamed(row) ? this.sumsBelow(rows, row, isNamed) : undefined;
+      const below = isNamed(row) ? sumsBelow(numbers, rows.length, row, isNamed) : undefined;
       const verdict = below || isNear ? this.judge(rows.at(row), below) : 'data';
       if (verdict === 'total') totals.add(row);
       else {
@@ -142,20 +153,18 @@ export class Subtotals {
     if (this.starts.push(this.sums.slice()) > REMEMBERED_GROUPS) this.starts.splice(1, 1);
   }
 
+  /** What is no number is 0. */
+  private numbersIn(cells: ArrayLike<Cell | undefined>): Float64Array {
+    const numbers = new Float64Array(cells.length);
+    if (cells instanceof Float64Array) for (let row = 0; row < cells.length; row++) numbers[row] = cells[row] || 0;
+    else for (let row = 0; row < cells.length; row++) numbers[row] = this.numberIn(cells[row]);
+    return numbers;
+  }
+
   private numberIn(cell: Cell | undefined): number {
     if (typeof cell !== 'string') return Number(cell) || 0;
     const value = parseDigits(cell, this.mark.charCodeAt(0));
     return Number.isNaN(value) ? (cell && parseNumber(cell, this.mark)) || 0 : value;
-  }
-
-  /** Of the rows down to the next total, as a group's total may stand above it. */
-  private sumsBelow(rows: Rows, from: number, isNamed: (row: number) => boolean): Sums {
-    const sums = new Float64Array(this.sums.length);
-    for (let i = from + 1; i < rows.length && !isNamed(i); i++) {
-      for (const [k, column] of this.columns.entries()) sums[k] += this.numberIn(rows.cellAt(i, column));
-      sums[this.columns.length]++;
-    }
-    return sums;
   }
 
   /** The digits in which the row matches the sums, or 0 unless most of its numbers do. A year or a share need not. */
