@@ -65,8 +65,9 @@ function furtherParts(table: Table, model: Model, reading: TableReading, own: Se
   if (!reading.other && further.length > 0)
     throw new TableError('parts', `${table.name}: the model has no part for ${namesOf(further)}.`, LEAVE_OUT);
   // Results are called mean_sand and the like.
-  const isResult = (column: number): boolean => model.parts.some((part) => fields[column].name.endsWith(`_${part}`));
-  const unseen = rest.filter((column) => !fields[column].isMetadata && !isResult(column));
+  const parts = new Set(model.parts);
+  const isResult = (name: string): boolean => name.matchAll(/_/g).some(({ index }) => parts.has(name.slice(index + 1)));
+  const unseen = rest.filter((column) => !fields[column].isMetadata && !isResult(fields[column].name));
   const doubtful = fields.some(({ isListedPart }) => isListedPart)
     ? []
     : unseenBeside(table, new Set([...own, ...further]), new Set(unseen));

@@ -9,7 +9,7 @@ const [COMBINED_COLUMNS, COMPARED_ROWS] = [12, 50];
 /** A sum that is rough, or whose terms stand apart, has to be less likely than 2 to the minus this. */
 const CONVINCING_BITS = 30;
 
-/** Of a sum. Small counts are all within a few units of each other, so they get none. */
+/** No more of a sum is put down to rounding, as small counts are all within a few units of each other. */
 const MOST_ROUNDING = 0.05;
 
 /** Of the last digit: a half each for two terms and their sum. */
