@@ -53,6 +53,30 @@ describe('a subtotal that is the sum of its rows', () => {
     });
   });
 
+  const DISTRICTS = ['A,120,355,907', 'B,210,118,640', 'C,451,702,88', 'D,170,41,533', 'E,295,356,71', 'F,613,27,402'];
+  const REGIONS = `site,sand,silt,clay\nLand,1859,1599,2641\nNorth,781,1175,1635\n${DISTRICTS.toSpliced(3, 0, 'South,1078,424,1006').join('\n')}`;
+
+  /** The same table, with numbers for numbers. */
+  async function asParquet(contents) {
+    const [names, ...rows] = await cellsOf(await open(contents, { keepTotals: true }));
+    const fields = names.map((name, i) => ({ name, type: i > 0 ? 'float64' : 'text' }));
+    return written(
+      { fields, blocks: [{ length: rows.length, columns: names.map((_, i) => rows.map((row) => row[i])) }] },
+      'parquet',
+    );
+  }
+
+  it.each([
+    ['under the name of its group, above its rows and their subtotals', REGIONS],
+    ['as are statistics', `site,sand,silt,clay\n${DISTRICTS.join('\n')}\nMean,309.8,266.5,440.2\nSD,188,260,330`],
+  ])('is left out of text and Parquet, %s', async (_, contents) => {
+    for (const file of [contents, await asParquet(contents)]) {
+      const table = await open(file);
+      expect((await cellsOf(table)).map(([name]) => name).join('')).toBe('siteABCDEF');
+      expect(table.noteDetails.map(({ code }) => code)).toEqual(['totals-left-out']);
+    }
+  });
+
   const SEATS = [
     ['A', 500, 300],
     ['B', 420, 390],

@@ -5,7 +5,10 @@ import type { Block, Cell, Field } from '../types.js';
 import type { Note } from './format.js';
 import { Row } from './records.js';
 import { JUDGED_COLUMNS, JUDGED_ROWS, type Rows, Subtotals } from './subtotals.js';
-import { LABEL_COLUMNS, TOTAL_WORD } from './totals.js';
+import { isInSummary, namesStatistic } from './summary.js';
+import { holdsMeans, KEEP_TOTALS, LABEL_COLUMNS, namedRows, TOTAL_WORD } from './totals.js';
+
+const SUMMARY_ROWS = 20;
 
 function rowsIn(block: Block, order: number[]): Rows {
   const columns = order.map((column) => block.columns[column]);
@@ -22,9 +25,18 @@ function rowsIn(block: Block, order: number[]): Rows {
   };
 }
 
+function summaryAtEnd({ length, at }: Rows): Row[] {
+  if (length === 0 || !namesStatistic(at(length - 1))) return [];
+  const all = Array.from({ length }, (_, row) => at(row));
+  const last = all.slice(-SUMMARY_ROWS);
+  const holds = (means: Row): boolean => holdsMeans(means, all.slice(0, all.indexOf(means)));
+  return last.slice(last.findLastIndex((row) => !isInSummary(row, last, holds)) + 1);
+}
+
 export async function* withoutSubtotalRows(
   blocks: AsyncIterable<Block>,
   fields: Field[],
+  areParts: boolean | undefined,
   note: Note,
 ): AsyncGenerator<Block> {
   let [labels, order]: number[][] = [[], []];
@@ -40,10 +52,20 @@ export async function* withoutSubtotalRows(
       subtotals = new Subtotals(
         Array.from({ length: Math.min(length, JUDGED_ROWS) }, (_, row) => at(row)),
         'row',
+        areParts,
       );
     }
     const mayNameTotals = labels.some((column) => TOTAL_WORD.test((columns[column] as Cell[]).join()));
-    const totals = subtotals.find(rowsIn(block, order), mayNameTotals);
+    const rows = rowsIn(block, order);
+    const totals = subtotals.find(rows, mayNameTotals);
+    const summary = summaryAtEnd(rows);
+    if (summary.length > 0)
+      note(
+        'totals-left-out',
+        `left out the statistics at the foot: ${namedRows(summary, summary.length, 'row')}.`,
+        KEEP_TOTALS,
+      );
+    for (const { line } of summary) totals.add(line - block.lines[0]);
     yield totals.size === 0
       ? block
       : pickRows(

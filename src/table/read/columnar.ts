@@ -18,6 +18,6 @@ export function asSamples(
   return {
     ...content,
     fields,
-    blocks: seeksSubtotals(names, options) ? withoutSubtotalRows(blocks, fields, note) : blocks,
+    blocks: seeksSubtotals(names, options) ? withoutSubtotalRows(blocks, fields, options.transpose, note) : blocks,
   };
 }

@@ -84,7 +84,7 @@ export class Grid {
     this.padded = Math.max(top.cells.length, usualLength(below));
     this.delimiter = dialect?.delimiter;
     this.foot = new Foot(below, this.names.length, options.keepTotals ?? false, unit);
-    this.subtotals = seeksSubtotals(this.names, options) ? new Subtotals(below, unit) : undefined;
+    this.subtotals = seeksSubtotals(this.names, options) ? new Subtotals(below, unit, options.transpose) : undefined;
     this.note = note;
     this.unsent = hasHeader ? below : rows;
   }

@@ -5,6 +5,7 @@ import { looksNumeric, markShownBy, parseDigits, parseNumber } from '../numbers.
 import type { Cell, DecimalMark, Table } from '../types.js';
 import type { Note } from './format.js';
 import type { Row } from './records.js';
+import { FLOAT32_SLACK, offerSumsBelow } from './sums-below.js';
 import { isNamedSubtotal, isTotalLabel, KEEP_TOTALS, labelIn, lastDigitOf, NAMED_ROWS, namedRows } from './totals.js';
 
 /** Running sums are kept of so many columns, which are chosen by so many rows. */
@@ -18,9 +19,6 @@ const CONVINCING_DIGITS = 5;
 
 /** No rounding explains a larger difference. */
 const MOST_ROUNDING = 0.02;
-
-/** A total may have been added up and stored in float32. */
-const FLOAT32_SLACK = 1e-6;
 
 /** The sums of the summed columns over some rows, and then the number of those rows. */
 type Sums = Float64Array;
@@ -57,6 +55,7 @@ export class Subtotals {
   private readonly columns: number[];
   private readonly mark: DecimalMark;
   private readonly unit: string;
+  private readonly areParts: boolean;
   private readonly values: Float64Array;
   private readonly sums: Sums;
   /** The sums where the table and each of the last groups began. */
@@ -68,7 +67,9 @@ export class Subtotals {
   private last: Row | undefined;
   private lastSumsUp = false;
 
-  constructor(firstRows: Row[], unit: string) {
+  /** If the rows are parts, a taxon above its members is left for the choice of a rank. */
+  constructor(firstRows: Row[], unit: string, areParts = false) {
+    this.areParts = areParts;
     const top = firstRows.slice(0, JUDGED_ROWS).map(({ cells }) => cells.slice(0, JUDGED_COLUMNS));
     const amounts = (top[0] ?? []).map(
       (_, column) => top.filter((cells) => looksNumeric(cells[column]) && /[1-9]/.test(textOf(cells[column]))).length,
@@ -105,6 +106,7 @@ export class Subtotals {
     const isNamed = (row: number): boolean => examinesLabels && isNamedSubtotal(rows.at(row));
     const numbers = columns.map((column) => this.numbersIn(rows.cellsOf(column)));
     const totals = new Set<number>();
+    const heads = this.headsIn(rows, numbers);
     for (let row = 0; row < rows.length; row++) {
       if (rows.isAfterGap(row)) this.startGroup();
       const start = starts[starts.length - 1];
@@ -116,7 +118,8 @@ export class Subtotals {
         values[k] = value;
       }
       const below = isNamed(row) ? sumsBelow(numbers, rows.length, row, isNamed) : undefined;
-      const verdict = below || isNear ? this.judge(rows.at(row), below) : 'data';
+      const head = heads.size > 0 && heads.get(row);
+      const verdict = head || (below || isNear ? this.judge(rows.at(row), below) : 'data');
       if (verdict === 'total') totals.add(row);
       else {
         for (let k = 0; k < columns.length; k++) sums[k] += values[k];
@@ -147,6 +150,23 @@ export class Subtotals {
         'totals-read',
         `read as data what may be totals: ${namedRows(suspects.rows, suspects.count, unit)}. Delete any that are.`,
       );
+  }
+
+  /** The rows of any name that are the sums of those below. Every row gets this chance, so more rows call for more digits. */
+  private headsIn(rows: Rows, numbers: Float64Array[]): Map<number, 'total' | 'suspect'> {
+    const heads = new Map<number, 'total' | 'suspect'>();
+    if (this.areParts || numbers.length < 2) return heads;
+    const needed = CONVINCING_DIGITS + 1 + Math.log10(this.sums[numbers.length] + rows.length);
+    offerSumsBelow(numbers, (row, sums) => {
+      if (numbers.filter((amounts, k) => Math.abs(amounts[row] - sums[k]) <= FLOAT32_SLACK * sums[k]).length < 2)
+        return false;
+      this.values.set(numbers.map((amounts) => amounts[row]));
+      if (this.matchingDigits(rows.at(row), sums, false) < needed) return false;
+      // The first row of a steady fall to zero is the sum of the next two.
+      heads.set(row, sums[numbers.length] > 2 ? 'total' : 'suspect');
+      return true;
+    });
+    return heads;
   }
 
   private startGroup(): void {

@@ -12,7 +12,7 @@ const CONVINCING_ROWS = 3;
 /** pandas names its quartiles by numbers. */
 const nameOf = (row: Row): string => textOf(labelIn(row) ?? row.cells[0]).trim();
 
-const namesStatistic = (row: Row): boolean => STATISTIC.test(nameOf(row)) || isMeanLabel(nameOf(row));
+export const namesStatistic = (row: Row): boolean => STATISTIC.test(nameOf(row)) || isMeanLabel(nameOf(row));
 
 /**
  * Whether the row is one of several statistics among its neighbours. SD may be a state and Max a person, so a row above the
