@@ -77,6 +77,24 @@ describe('a subtotal that is the sum of its rows', () => {
     }
   });
 
+  it.each(['Region', 'Total for region'])(
+    'is left out above its rows wherever the blocks end, if called %s',
+    async (name) => {
+      const groups = Array.from({ length: 6000 }, (_, group) => {
+        const rows = [0, 1, 2, 3, 4, 5].map((i) =>
+          [7919, 6007, 4211].map((step) => 1000 + (((6 * group + i) ** 2 * step) % 8999)),
+        );
+        const sums = rows[0].map((_, k) => rows.reduce((sum, row) => sum + row[k], 0));
+        return [`${name} ${group},${sums}`, ...rows.map((row) => `site,${row}`)].join('\n');
+      });
+      const contents = `site,sand,silt,clay\n${groups.join('\n')}`;
+      for (const file of [contents, await asParquet(contents)]) {
+        const names = (await cellsOf(await open(file))).map(([first]) => first);
+        expect([names.length, new Set(names)]).toEqual([36_001, new Set(['site'])]);
+      }
+    },
+  );
+
   const SEATS = [
     ['A', 500, 300],
     ['B', 420, 390],

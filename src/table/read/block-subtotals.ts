@@ -1,5 +1,5 @@
 // Finds the totals of a file that is read by column, as pandas' margins and SQL's ROLLUP leave them there.
-import { pickRows } from '../blocks.js';
+import { joinBlocks, pickRows } from '../blocks.js';
 import { looksNumeric } from '../numbers.js';
 import type { Block, Cell, Field } from '../types.js';
 import type { Note } from './format.js';
@@ -9,6 +9,9 @@ import { isInSummary, namesStatistic } from './summary.js';
 import { holdsMeans, KEEP_TOTALS, LABEL_COLUMNS, namedRows, TOTAL_WORD } from './totals.js';
 
 const SUMMARY_ROWS = 20;
+
+/** A smaller block is mostly a table's last, and its parts are best guessed from all of it. */
+const FULL_ROWS = 256;
 
 function rowsIn(block: Block, order: number[]): Rows {
   const columns = order.map((column) => block.columns[column]);
@@ -41,7 +44,8 @@ export async function* withoutSubtotalRows(
 ): AsyncGenerator<Block> {
   let [labels, order]: number[][] = [[], []];
   let subtotals: Subtotals | undefined;
-  for await (const block of blocks) {
+  let waiting: Block | undefined;
+  function withoutTotals(block: Block, isLast: boolean): Block {
     const { length, columns } = block;
     if (!subtotals) {
       const isLabel = (column: number): boolean => fields[column].type === 'text' && !looksNumeric(columns[column][0]);
@@ -57,8 +61,8 @@ export async function* withoutSubtotalRows(
     }
     const mayNameTotals = labels.some((column) => TOTAL_WORD.test((columns[column] as Cell[]).join()));
     const rows = rowsIn(block, order);
-    const totals = subtotals.find(rows, mayNameTotals);
-    const summary = summaryAtEnd(rows);
+    const { totals, end } = subtotals.find(rows, mayNameTotals, isLast);
+    const summary = end === length ? summaryAtEnd(rows) : [];
     if (summary.length > 0)
       note(
         'totals-left-out',
@@ -66,12 +70,17 @@ export async function* withoutSubtotalRows(
         KEEP_TOTALS,
       );
     for (const { line } of summary) totals.add(line - block.lines[0]);
-    yield totals.size === 0
-      ? block
-      : pickRows(
-          block,
-          [...Array(length).keys()].filter((row) => !totals.has(row)),
-        );
+    waiting = undefined;
+    if (totals.size === 0 && end === length) return block;
+    const all = [...Array(length).keys()];
+    if (end < length) waiting = pickRows(block, all.slice(end));
+    return pickRows(
+      block,
+      all.filter((row) => row < end && !totals.has(row)),
+    );
   }
+  for await (const block of blocks)
+    yield withoutTotals(waiting ? joinBlocks([waiting, block]) : block, block.length < FULL_ROWS);
+  if (waiting) yield withoutTotals(waiting, true);
   subtotals?.end(note);
 }

@@ -96,13 +96,13 @@ export async function readDelimited(input: Input, options: OpenOptions, note: No
   const quotesFirst = lines[(first[1]?.line ?? line) - 1]?.startsWith('"');
   const grid = new Grid(first, { delimiter, quotesFirst }, options, note);
   async function* blocks(): AsyncGenerator<Block> {
-    yield grid.blockOf([]);
+    yield grid.blockOf([], next.done === true);
     while (!next.done) {
       let piece = '';
       for (; !next.done && piece.length < COLUMN_LENGTH * grid.names.length; next = await pieces.next())
         piece += next.value;
       const mayNameTotals = TOTAL_WORD.test(splitter.unfinished + piece);
-      yield grid.blockOf(split(piece), mayNameTotals);
+      yield grid.blockOf(split(piece), next.done === true, mayNameTotals);
     }
     grid.end();
   }

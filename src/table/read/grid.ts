@@ -90,10 +90,10 @@ export class Grid {
   }
 
   /** The first call also has the rows that the constructor got. Without `mayNameTotals`, the new rows' labels are not examined. */
-  blockOf(more: Row[], mayNameTotals = true): Block {
+  blockOf(more: Row[], isLast = true, mayNameTotals = true): Block {
     const examinesLabels = mayNameTotals || this.foot.isHolding;
     const body = this.foot.pass(this.unsent.length > 0 ? [...this.unsent, ...more] : more);
-    const rows = this.subtotals?.pass(body, examinesLabels) ?? body;
+    const rows = this.subtotals?.pass(body, examinesLabels, isLast) ?? body;
     this.unsent = [];
     const [width, { length }] = [this.names.length, rows];
     const columns = this.names.map(() => new Array<Cell>(length));

@@ -51,6 +51,12 @@ function sumsBelow(columns: Float64Array[], end: number, from: number, isNamed: 
   return sums;
 }
 
+/** Only the second half is searched, so that what waits stays within the size of a block. */
+function lastGroupStart(length: number, startsGroup: (row: number) => boolean): number {
+  for (let row = length - 1; 2 * row >= length; row--) if (startsGroup(row)) return row;
+  return length;
+}
+
 export class Subtotals {
   private readonly columns: number[];
   private readonly mark: DecimalMark;
@@ -66,6 +72,7 @@ export class Subtotals {
   /** The last row, unless it has been reported, and whether it holds the sums of those above. */
   private last: Row | undefined;
   private lastSumsUp = false;
+  private waiting: Row[] = [];
 
   /** If the rows are parts, a taxon above its members is left for the choice of a rank. */
   constructor(firstRows: Row[], unit: string, areParts = false) {
@@ -86,28 +93,33 @@ export class Subtotals {
     this.starts = [this.sums.slice()];
   }
 
-  /** The rows without the subtotals. */
-  pass(rows: Row[], examinesLabels: boolean): Row[] {
-    const totals = this.find(
+  /** The rows without the subtotals. Unless these are the last, some may wait for the next call. */
+  pass(more: Row[], examinesLabels: boolean, isLast = true): Row[] {
+    const rows = this.waiting.length > 0 ? [...this.waiting, ...more] : more;
+    const { totals, end } = this.find(
       {
         length: rows.length,
         cellsOf: (column) => rows.map(({ cells }) => cells[column]),
         isAfterGap: (row) => rows[row].afterGap,
         at: (row) => rows[row],
       },
-      examinesLabels,
+      examinesLabels || rows !== more,
+      isLast,
     );
-    return totals.size === 0 ? rows : rows.filter((_, row) => !totals.has(row));
+    this.waiting = rows.slice(end);
+    return totals.size === 0 && end === rows.length ? rows : rows.filter((_, row) => row < end && !totals.has(row));
   }
 
-  /** The indices of the subtotals among the next rows. */
-  find(rows: Rows, examinesLabels: boolean): Set<number> {
+  /** The subtotals among the next rows, up to `end`. The rest are to be given again, as their group may go on in the next block. */
+  find(rows: Rows, examinesLabels: boolean, isLast: boolean): { totals: Set<number>; end: number } {
     const { columns, values, sums, starts } = this;
     const isNamed = (row: number): boolean => examinesLabels && isNamedSubtotal(rows.at(row));
     const numbers = columns.map((column) => this.numbersIn(rows.cellsOf(column)));
     const totals = new Set<number>();
     const heads = this.headsIn(rows, numbers);
-    for (let row = 0; row < rows.length; row++) {
+    const mayWait = !isLast && (examinesLabels || heads.size > 0);
+    const end = mayWait ? lastGroupStart(rows.length, (row) => heads.has(row) || isNamed(row)) : rows.length;
+    for (let row = 0; row < end; row++) {
       if (rows.isAfterGap(row)) this.startGroup();
       const start = starts[starts.length - 1];
       let isNear = false;
@@ -130,10 +142,10 @@ export class Subtotals {
         (verdict === 'total' ? this.leftOut : this.suspects).add(rows.at(row));
         this.startGroup();
       }
-      if (row === rows.length - 1)
+      if (row === end - 1)
         [this.last, this.lastSumsUp] = [isReported ? undefined : rows.at(row), verdict === 'perhaps'];
     }
-    return totals;
+    return { totals, end };
   }
 
   end(note: Note): void {
